@@ -1,0 +1,31 @@
+package dev.graft.agent;
+
+import dev.graft.comet.CometStatus;
+import dev.graft.file.AgentFile;
+import java.lang.instrument.Instrumentation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs before the application, so it must never throw (the JVM would abort), start logging (Spark
+ * has yet to configure it) or take time (most JVMs never load a target). It only registers a
+ * transformer that compares class names.
+ */
+public final class GraftAgent {
+  private static boolean started;
+
+  private GraftAgent() {}
+
+  /** Starts Graft with an optional settings file. If the agent is given twice, the first counts. */
+  @SuppressWarnings("SystemOut") // No logger exists yet.
+  public static synchronized void premain(@Nullable String file, Instrumentation instrumentation) {
+    try {
+      if (!started) {
+        started = true;
+        AgentFile.set(file);
+        instrumentation.addTransformer(CometStatus.INSTANCE.transformer());
+      }
+    } catch (Throwable fault) {
+      System.err.println("graft mode=off: the agent could not start: " + fault);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The entry point that the JVM calls. */
+@NullMarked
+package dev.graft.agent;
+
+import org.jspecify.annotations.NullMarked;

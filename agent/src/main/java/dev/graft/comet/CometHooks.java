@@ -1,0 +1,38 @@
+package dev.graft.comet;
+
+import dev.graft.weave.Hook;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Every place where Graft enters Spark or Comet for the choice of engine. Comet's rules see a query
+ * in pieces and many times over, so the choice is made around them, in Spark, and they only obey.
+ */
+final class CometHooks {
+  private static final String ADVICE = "dev.graft.spark.Advices$";
+  private static final String QUERY = "org.apache.spark.sql.execution.QueryExecution";
+  private static final String ADAPTIVE =
+      "org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec";
+  private static final String RULES = "org.apache.comet.rules.";
+  private static final String PLAN = "SparkPlan";
+
+  static final String DECIDING_TYPE = QUERY + "$";
+
+  static final List<Hook> ALL =
+      Arrays.asList(
+          new Hook(ADVICE + "Decide", DECIDING_TYPE, PLAN, "prepareForExecution", "Seq", PLAN),
+          // Both, because only the exec rule can make the scan rule's output runnable.
+          new Hook(ADVICE + "Skip", RULES + "CometScanRule", PLAN, "apply", PLAN),
+          new Hook(ADVICE + "Skip", RULES + "CometExecRule", PLAN, "apply", PLAN),
+          // The block that makes the first plan, as advice on a constructor misses its exceptions.
+          new Hook(
+              ADVICE + "ReplayFirstPlan",
+              ADAPTIVE,
+              PLAN,
+              "$anonfun$initialPlan$1",
+              "AdaptiveSparkPlanExec"),
+          new Hook(ADVICE + "ReplayStages", ADAPTIVE, "Object", "withFinalPlanUpdate", "Function1"),
+          new Hook(ADVICE + "Explain", QUERY, "String", "explainString", "ExplainMode"));
+
+  private CometHooks() {}
+}

@@ -1,0 +1,93 @@
+package dev.graft.comet;
+
+import dev.graft.log.Log;
+import dev.graft.weave.HookTransformer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.ClassFileTransformer;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Knows whether all hooks are in place for a given Comet, and logs the status line. */
+public final class CometStatus implements HookTransformer.Listener {
+  public static final CometStatus INSTANCE = new CometStatus();
+
+  private static final String UNKNOWN_VERSION = "unknown";
+
+  private final HookTransformer transformer = new HookTransformer(CometHooks.ALL, this);
+  private final Map<ClassLoader, String> versions =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<ClassLoader, Boolean> ready = Collections.synchronizedMap(new WeakHashMap<>());
+
+  private volatile @Nullable String loadedVersion;
+  private volatile @Nullable String sparkRefusal;
+
+  private CometStatus() {}
+
+  /** The transformer that puts the hooks in place. */
+  public ClassFileTransformer transformer() {
+    return transformer;
+  }
+
+  /** The first query reports the status, unless the hook that would see it is the one missing. */
+  @Override
+  public void loaded(String type, ClassLoader loader, Optional<String> refusal) {
+    if (type.startsWith("org.apache.comet.")) {
+      loadedVersion = version(loader);
+    } else if (type.equals(CometHooks.DECIDING_TYPE)) {
+      sparkRefusal = refusal.orElse(null);
+    }
+    String version = loadedVersion;
+    String reason = sparkRefusal;
+    if (version != null && reason != null) {
+      reportOff(version, reason);
+    }
+  }
+
+  /** Whether the optimizer can work with the Comet in this loader. The first answer is logged. */
+  public boolean isReady(ClassLoader comet) {
+    Boolean known = ready.get(comet);
+    if (known != null) {
+      return known;
+    }
+    // Not under the map's lock, because this loads classes.
+    Optional<String> missing = transformer.missingHook(comet);
+    if (ready.put(comet, !missing.isPresent()) == null) {
+      if (missing.isPresent()) {
+        reportOff(version(comet), missing.get());
+      } else {
+        Log.info("graft comet version=" + version(comet) + " mode=ready");
+      }
+    }
+    return !missing.isPresent();
+  }
+
+  public static void reportOff(String version, String reason) {
+    Log.warnOnce("graft comet version=" + version + " mode=off: " + reason);
+  }
+
+  public String version(ClassLoader comet) {
+    String version = versions.get(comet);
+    if (version == null) {
+      version = readVersion(comet);
+      versions.put(comet, version);
+    }
+    return version;
+  }
+
+  private static String readVersion(ClassLoader comet) {
+    try (InputStream input = comet.getResourceAsStream("comet-git-info.properties")) {
+      Properties build = new Properties();
+      if (input != null) {
+        build.load(input);
+      }
+      return build.getProperty("git.build.version", UNKNOWN_VERSION);
+    } catch (IOException e) {
+      return UNKNOWN_VERSION;
+    }
+  }
+}

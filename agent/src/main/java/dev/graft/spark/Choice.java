@@ -1,0 +1,37 @@
+package dev.graft.spark;
+
+import dev.graft.api.Engine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is remembered of a query. It changes only during the query's first preparation, and holds
+ * nothing of Spark's, so that it never keeps the query alive.
+ */
+final class Choice {
+  private volatile Engine engine;
+  private volatile @Nullable String analysis;
+
+  Choice(Engine engine) {
+    this.engine = engine;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  void setEngine(Engine engine) {
+    this.engine = engine;
+  }
+
+  void setAnalysis(String analysis) {
+    this.analysis = analysis;
+  }
+
+  String appendAnalysis(String explained) {
+    String section = analysis;
+    if (section == null) {
+      return explained;
+    }
+    return explained + (explained.endsWith("\n\n") ? "" : "\n") + section;
+  }
+}

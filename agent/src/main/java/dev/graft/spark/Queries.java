@@ -1,0 +1,126 @@
+package dev.graft.spark;
+
+import dev.graft.api.Engine;
+import dev.graft.log.Log;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.InsertAdaptiveSparkPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What advice calls. The first preparation of a query decides its engine; every later pass over the
+ * query, on any thread, replays that. No fault leaves this class.
+ */
+public final class Queries {
+  private static final String FAULT =
+      "graft could not choose an engine, so the query runs as set up";
+
+  private static final Map<QueryExecution, Choice> CHOICES =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private Queries() {}
+
+  /** Returns what {@link #afterPreparing} needs, or null if it has nothing to do. */
+  public static @Nullable Object beforePreparing(Object rules) {
+    try {
+      // Only a subquery has rules that name no query. It keeps the scope of its parent.
+      return queryOf(rules).map(Queries::begin).orElse(null);
+    } catch (Throwable fault) {
+      Log.fault(FAULT, fault);
+      return null;
+    }
+  }
+
+  /** Returns the plan to run in place of the prepared one, which is null if Spark threw. */
+  public static @Nullable Object afterPreparing(@Nullable Object begun, @Nullable Object prepared) {
+    if (begun == null) {
+      return prepared;
+    }
+    Preparation preparation = (Preparation) begun;
+    EngineScope.leave(preparation.scope);
+    if (preparation.isFirst && prepared == null) {
+      // Spark may try again, and that attempt must decide afresh.
+      CHOICES.remove(preparation.query);
+    }
+    if (preparation.optimizer == null || prepared == null) {
+      return prepared;
+    }
+    try {
+      return preparation.optimizer.finish(preparation.choice, (SparkPlan) prepared);
+    } catch (Throwable fault) {
+      Log.fault(FAULT, fault);
+      return prepared;
+    }
+  }
+
+  public static @Nullable EngineScope replay(Object adaptivePlan) {
+    try {
+      Choice choice = CHOICES.get(((AdaptiveSparkPlanExec) adaptivePlan).context().qe());
+      return EngineScope.enter(choice == null ? Engine.COMET : choice.engine());
+    } catch (Throwable fault) {
+      Log.fault("graft could not replay a query's engine", fault);
+      return null;
+    }
+  }
+
+  public static String explain(Object query, String text) {
+    try {
+      Choice choice = CHOICES.get(query);
+      return choice == null ? text : choice.appendAnalysis(text);
+    } catch (Throwable fault) {
+      Log.fault("graft could not explain a query's engine", fault);
+      return text;
+    }
+  }
+
+  private static Preparation begin(QueryExecution query) {
+    Choice known = CHOICES.get(query);
+    if (known != null) {
+      return new Preparation(query, known, false, null);
+    }
+    Optimizer optimizer = null;
+    try {
+      optimizer = Admission.admit(query).orElse(null);
+    } catch (Throwable fault) {
+      Log.fault(FAULT, fault);
+    }
+    // Queries that Graft leaves alone are on record too: a pruning subquery is prepared late, and
+    // must not pass for a new query.
+    Choice choice = new Choice(optimizer == null ? Engine.COMET : optimizer.firstEngine());
+    CHOICES.put(query, choice);
+    return new Preparation(query, choice, true, optimizer);
+  }
+
+  private static Optional<QueryExecution> queryOf(Object rules) {
+    for (Object rule : Scala.list(rules, Object.class)) {
+      // This rule is listed even when adaptive execution is off.
+      if (rule instanceof InsertAdaptiveSparkPlan) {
+        return Optional.of(((InsertAdaptiveSparkPlan) rule).adaptiveExecutionContext().qe());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** One call of {@code prepareForExecution}, from entry to exit. */
+  private static final class Preparation {
+    final QueryExecution query;
+    final Choice choice;
+    final boolean isFirst;
+    final @Nullable Optimizer optimizer;
+    final EngineScope scope;
+
+    Preparation(
+        QueryExecution query, Choice choice, boolean isFirst, @Nullable Optimizer optimizer) {
+      this.query = query;
+      this.choice = choice;
+      this.isFirst = isFirst;
+      this.optimizer = optimizer;
+      this.scope = EngineScope.enter(choice.engine());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.graft.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import scala.Option;
+import scala.collection.Iterable;
+import scala.collection.Iterator;
+import scala.collection.immutable.Nil$;
+
+/**
+ * Calls by name the methods that one jar cannot link to: Comet's, which may be in a child loader,
+ * and those of Spark that mention {@code Seq}, which is another type in Scala 2.12 and 2.13.
+ */
+final class Scala {
+  private static final ClassValue<Map<String, Optional<Method>>> METHODS =
+      new ClassValue<Map<String, Optional<Method>>>() {
+        @Override
+        protected Map<String, Optional<Method>> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
+  private Scala() {}
+
+  static <T> T get(Object target, String method, Class<T> type) {
+    return type.cast(call(target, method));
+  }
+
+  /** The result of a method that the target may lack. */
+  static Optional<Object> find(Object target, String method) {
+    return method(target, method, 0).map(found -> invoke(found, target));
+  }
+
+  static <T> List<T> list(Object target, String method, Class<T> type) {
+    return list(call(target, method), type);
+  }
+
+  static <T> List<T> list(Object collection, Class<T> type) {
+    List<T> elements = new ArrayList<>();
+    for (Iterator<?> each = ((Iterable<?>) collection).iterator(); each.hasNext(); ) {
+      elements.add(type.cast(each.next()));
+    }
+    return elements;
+  }
+
+  static Object seq(List<?> elements) {
+    scala.collection.immutable.List<?> seq = Nil$.MODULE$;
+    for (int index = elements.size() - 1; index >= 0; index--) {
+      seq = seq.<Object>$colon$colon(elements.get(index));
+    }
+    return seq;
+  }
+
+  static <T> Optional<T> optional(Option<T> option) {
+    return option.isEmpty() ? Optional.empty() : Optional.ofNullable(option.get());
+  }
+
+  static Object call(Object target, String name, Object... arguments) {
+    Method method =
+        method(target, name, arguments.length)
+            .orElseThrow(() -> new NoSuchMethodError(target.getClass().getName() + "." + name));
+    return requireNonNull(invoke(method, target, arguments), name);
+  }
+
+  private static Optional<Method> method(Object target, String name, int arity) {
+    return METHODS
+        .get(target.getClass())
+        .computeIfAbsent(
+            arity == 0 ? name : name + "/" + arity,
+            unused ->
+                Arrays.stream(target.getClass().getMethods())
+                    .filter(each -> each.getName().equals(name))
+                    .filter(each -> each.getParameterCount() == arity)
+                    .findFirst());
+  }
+
+  private static Object invoke(Method method, Object target, Object... arguments) {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw Scala.<RuntimeException>unchecked(requireNonNull(e.getCause()));
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(method + " is not accessible", e);
+    }
+  }
+
+  /** Lets an exception through as Scala threw it, so that the warning names the true cause. */
+  @SuppressWarnings("unchecked")
+  private static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
+    throw (E) thrown;
+  }
+}

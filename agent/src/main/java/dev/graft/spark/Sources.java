@@ -1,0 +1,116 @@
+package dev.graft.spark;
+
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.rows.Rows;
+import dev.graft.rows.Tasks;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.RangeExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.math.BigInt;
+
+/** Sizes the leaves of a plan: by row count, else by bytes and row width, else by the default. */
+final class Sources {
+  private final SQLConf conf;
+  private final Lineage lineage;
+  private final double defaultRows;
+
+  Sources(SQLConf conf, Lineage lineage, double defaultRows) {
+    this.conf = conf;
+    this.lineage = lineage;
+    this.defaultRows = defaultRows;
+  }
+
+  static double cores(SparkPlan node) {
+    return Math.max(1, node.sparkContext().defaultParallelism());
+  }
+
+  /** Also enters the leaf's columns in the lineage. */
+  Size size(SparkPlan leaf) {
+    Optional<Statistics> statistics = statistics(leaf);
+    Optional<Double> counted =
+        statistics.flatMap(known -> Scala.optional(known.rowCount())).map(BigInt::doubleValue);
+    // Spark writes "unknown" as its default size.
+    Optional<Double> bytes =
+        statistics
+            .map(known -> known.sizeInBytes().doubleValue())
+            .filter(known -> known < conf.defaultSizeInBytes());
+
+    Size size;
+    if (leaf instanceof FileSourceScanExec) {
+      size = files((FileSourceScanExec) leaf, counted, bytes);
+    } else if (leaf instanceof RangeExec) {
+      RangeExec range = (RangeExec) leaf;
+      size = Size.of(range.numElements().doubleValue(), range.numSlices());
+    } else if (leaf instanceof LocalTableScanExec) {
+      size =
+          Size.of(
+              counted.orElseGet(() -> (double) Scala.list(leaf, "rows", Object.class).size()), 1);
+    } else {
+      double width = Types.rowBytes(Scala.list(leaf, "output", Attribute.class));
+      double rows =
+          counted.orElse(bytes.map(all -> Rows.inFiles(all, width, false)).orElse(defaultRows));
+      size = Size.of(rows, tasks(leaf, 1, bytes.orElse(rows * width)));
+    }
+    lineage.enter(leaf, size.rows(), statistics);
+    return size;
+  }
+
+  private Size files(FileSourceScanExec scan, Optional<Double> counted, Optional<Double> all) {
+    Optional<double[]> listed = listedFileSizes(scan);
+    Optional<Double> bytes =
+        listed.isPresent() ? Optional.of(Arrays.stream(listed.get()).sum()) : all;
+    double width = Types.bytes(scan.relation().dataSchema());
+    boolean columnar = !(scan.relation().fileFormat() instanceof TextBasedFileFormat);
+    double rows =
+        counted.orElse(
+            bytes.map(known -> Rows.inFiles(known, width, columnar)).orElse(defaultRows));
+    double files = listed.map(sizes -> sizes.length).orElse(1);
+    return Size.of(rows, tasks(scan, files, bytes.orElse(rows * width)));
+  }
+
+  /** The files left by static pruning, but only from an index that is already in memory. */
+  private static Optional<double[]> listedFileSizes(FileSourceScanExec scan) {
+    FileIndex index = scan.relation().location();
+    if (!(index instanceof PartitioningAwareFileIndex)) {
+      return Optional.empty();
+    }
+    List<Expression> filters =
+        Scala.list(scan, "partitionFilters", Expression.class).stream()
+            .filter(filter -> !filter.containsPattern(TreePattern.PLAN_EXPRESSION()))
+            .collect(toList());
+    Object folders = Scala.call(index, "listFiles", Scala.seq(filters), Scala.seq(emptyList()));
+    return Optional.of(
+        Scala.list(folders, Object.class).stream()
+            .flatMap(folder -> Scala.list(folder, "files", Object.class).stream())
+            .mapToDouble(file -> Scala.get(file, "getLen", Long.class))
+            .toArray());
+  }
+
+  private double tasks(SparkPlan leaf, double files, double bytes) {
+    return Tasks.readingFiles(
+        files, bytes, conf.filesOpenCostInBytes(), conf.filesMaxPartitionBytes(), cores(leaf));
+  }
+
+  /** A leaf is planned with the filter and projection above it, and linked to the topmost. */
+  private static Optional<Statistics> statistics(SparkPlan leaf) {
+    return Scala.optional(leaf.logicalLink())
+        .map(link -> Scala.list(link, "collectLeaves", LogicalPlan.class))
+        .filter(leaves -> leaves.size() == 1)
+        .map(leaves -> leaves.get(0).stats());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.graft.weave;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** One method to weave, and the advice to put there. Both are named, so that neither loads. */
+public final class Hook {
+  final String type;
+  final String method;
+  final String advice;
+  final String returns;
+  final List<String> parameters;
+
+  /**
+   * Describes a hook.
+   *
+   * @param returns the simple name of the return type
+   * @param parameters simple names too, because {@code Seq} changes package between Scala versions
+   */
+  public Hook(String advice, String type, String returns, String method, String... parameters) {
+    this.advice = advice;
+    this.type = type;
+    this.returns = returns;
+    this.method = method;
+    this.parameters = Arrays.asList(parameters);
+  }
+
+  /** The binary name of the class that declares the method. */
+  public String type() {
+    return type;
+  }
+
+  String signature() {
+    return returns + " " + method + "(" + String.join(", ", parameters) + ")";
+  }
+}

@@ -1,0 +1,7 @@
+package dev.graft.api;
+
+/** What runs an operator or a query. */
+public enum Engine {
+  SPARK,
+  COMET
+}

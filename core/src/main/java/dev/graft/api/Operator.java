@@ -1,0 +1,178 @@
+package dev.graft.api;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * An immutable description of one physical operator and everything below it. It holds no table
+ * name, path or literal. Its numbers are estimates, and always finite. Operators compare by
+ * identity, because twins in one plan are still two pieces of work.
+ */
+public final class Operator {
+  private final String name;
+  private final OperatorKind kind;
+  private final Engine engine;
+  private final double rows;
+  private final double tasks;
+  private final double partitions;
+  private final List<Column> columns;
+  private final List<Expression> expressions;
+  private final List<Operator> inputs;
+  private final List<Operator> subqueries;
+
+  private Operator(Builder builder) {
+    name = builder.name;
+    kind = builder.kind;
+    engine = builder.engine;
+    rows = Values.amount("rows", builder.rows);
+    tasks = Values.amount("tasks", builder.tasks);
+    partitions = Math.max(tasks, Values.amount("partitions", builder.partitions));
+    columns = Values.copy(builder.columns);
+    expressions = Values.copy(builder.expressions);
+    inputs = Values.copy(builder.inputs);
+    subqueries = Values.copy(builder.subqueries);
+  }
+
+  /** Starts an operator that has one task and no rows, columns, expressions or inputs. */
+  public static Builder builder(String name, OperatorKind kind, Engine engine) {
+    return new Builder(name, kind, engine);
+  }
+
+  /** The operator's name in Spark's plan, such as {@code CometHashAggregate}. */
+  public String name() {
+    return name;
+  }
+
+  /** What it does. */
+  public OperatorKind kind() {
+    return kind;
+  }
+
+  /** What runs it if the query stays with Comet. */
+  public Engine engine() {
+    return engine;
+  }
+
+  /** The rows that it puts out. */
+  public double rows() {
+    return rows;
+  }
+
+  /** The bytes that it puts out, uncompressed. */
+  public double bytes() {
+    return rows * columns.stream().mapToDouble(Column::bytes).sum();
+  }
+
+  /** The tasks that produce its output; for an exchange, those that read it. */
+  public double tasks() {
+    return tasks;
+  }
+
+  /** Its output partitions: more than its tasks where adaptive execution merges a shuffle's. */
+  public double partitions() {
+    return partitions;
+  }
+
+  /** The columns that it puts out. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** What it evaluates for each row. */
+  public List<Expression> expressions() {
+    return expressions;
+  }
+
+  /** The operators that it reads. */
+  public List<Operator> inputs() {
+    return inputs;
+  }
+
+  /** The subqueries that run for it. One that several operators share is listed once. */
+  public List<Operator> subqueries() {
+    return subqueries;
+  }
+
+  /** This operator and all below it, subqueries included, each before its inputs. */
+  public List<Operator> flatten() {
+    List<Operator> all = new ArrayList<>();
+    addTo(all);
+    return Collections.unmodifiableList(all);
+  }
+
+  private void addTo(List<Operator> all) {
+    all.add(this);
+    subqueries.forEach(subquery -> subquery.addTo(all));
+    inputs.forEach(input -> input.addTo(all));
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  /** Collects the values of an {@link Operator}, under the same names. */
+  public static final class Builder {
+    private final String name;
+    private final OperatorKind kind;
+    private final Engine engine;
+    private double rows;
+    private double tasks = 1;
+    private double partitions;
+    private List<Column> columns = Collections.emptyList();
+    private List<Expression> expressions = Collections.emptyList();
+    private List<Operator> inputs = Collections.emptyList();
+    private List<Operator> subqueries = Collections.emptyList();
+
+    private Builder(String name, OperatorKind kind, Engine engine) {
+      this.name = name;
+      this.kind = kind;
+      this.engine = engine;
+    }
+
+    public Builder rows(double rows) {
+      this.rows = rows;
+      return this;
+    }
+
+    public Builder tasks(double tasks) {
+      this.tasks = tasks;
+      return this;
+    }
+
+    public Builder partitions(double partitions) {
+      this.partitions = partitions;
+      return this;
+    }
+
+    public Builder columns(List<Column> columns) {
+      this.columns = columns;
+      return this;
+    }
+
+    public Builder expressions(List<Expression> expressions) {
+      this.expressions = expressions;
+      return this;
+    }
+
+    public Builder inputs(List<Operator> inputs) {
+      this.inputs = inputs;
+      return this;
+    }
+
+    public Builder subqueries(List<Operator> subqueries) {
+      this.subqueries = subqueries;
+      return this;
+    }
+
+    /**
+     * Returns the operator.
+     *
+     * @throws IllegalArgumentException if a number is negative, infinite or NaN
+     */
+    public Operator build() {
+      return new Operator(this);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.graft.api;
+
+/** Spark's data types, grouped by what they cost to handle. */
+public enum ValueType {
+  /** A whole number of any size. */
+  INTEGER,
+  /** Any other value that fits a machine word: a float, date, boolean or short decimal. */
+  FIXED,
+  /** A decimal of more than 18 digits, which Spark computes with objects. */
+  WIDE_DECIMAL,
+  /** A string or binary value. */
+  TEXT,
+  /** A struct, array or map. */
+  NESTED
+}

@@ -1,0 +1,41 @@
+package dev.graft.config;
+
+import dev.graft.cost.CostKeys;
+import dev.graft.decision.DecisionKeys;
+import dev.graft.settings.Entry;
+import dev.graft.settings.Format;
+import dev.graft.settings.Setting;
+import dev.graft.settings.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Every key that Graft reads. */
+public final class Catalog {
+  public static final Setting<Boolean> ENABLED =
+      Setting.of("spark.graft.enabled", Format.flag(), "`false` leaves everything to stock code")
+          .withDefault(true)
+          .atStartUp();
+
+  static final List<Setting<?>> ALL = all();
+
+  private Catalog() {}
+
+  /** Whether the key is under one of Graft's prefixes, defined or not. */
+  public static boolean owns(String key) {
+    return key.startsWith("spark.graft.") || key.startsWith("spark.comet.cbo.");
+  }
+
+  /** Checks entries, given in order of precedence, against the definitions. */
+  public static Settings resolve(List<Entry> entries, Consumer<String> warnings) {
+    return Settings.resolve(ALL, entries, warnings);
+  }
+
+  private static List<Setting<?>> all() {
+    List<Setting<?>> all = new ArrayList<>(DecisionKeys.ALL);
+    all.add(ENABLED);
+    all.addAll(CostKeys.ALL);
+    return Collections.unmodifiableList(all);
+  }
+}

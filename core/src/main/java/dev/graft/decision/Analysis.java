@@ -1,0 +1,152 @@
+package dev.graft.decision;
+
+import dev.graft.api.Cost;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A decision in words, for EXPLAIN and the log. */
+public final class Analysis {
+  private static final int MAX_INDENT = 20;
+  private static final int NAME_WIDTH = 52;
+
+  private final Decision decision;
+  private final List<Operator> operators;
+
+  public Analysis(Decision decision) {
+    this.decision = decision;
+    this.operators = decision.plan().flatten();
+  }
+
+  /** The section that EXPLAIN shows. */
+  public String summary() {
+    Cost total = decision.estimate().total();
+    return String.join(
+        "\n",
+        "== Graft Analysis ==",
+        "Decision: " + name(decision.engine()),
+        "Reason: " + reason(),
+        "Estimated speed-up: " + speedup() + " (threshold " + decision.threshold() + ")",
+        "Spark cost: " + time(total.spark()),
+        "Comet cost: " + time(total.comet()),
+        "Comet operators: " + count(Engine.COMET),
+        "Spark operators: " + count(Engine.SPARK),
+        "Transitions: " + operators.stream().filter(Analysis::isTransition).count(),
+        "Estimated rows: " + rows(rowsRead()) + " read, " + rows(resultRows()) + " in the result",
+        "");
+  }
+
+  /** The summary, the operator that decided, and the cost of each one. */
+  public String details() {
+    StringBuilder text = new StringBuilder(summary());
+    decider().ifPresent(line -> text.append(line).append('\n'));
+    text.append(line("Operator", "Rows", "Bytes", "Spark", "Comet"));
+    appendTree(text, decision.plan(), 0, "");
+    return text.toString();
+  }
+
+  private String reason() {
+    String comparison =
+        decision.preferred() == Engine.SPARK
+            ? "the estimated speed-up is below the threshold"
+            : "the estimated speed-up reaches the threshold";
+    String hindsight = "; the estimate would choose " + name(decision.preferred());
+    switch (decision.mode()) {
+      case CHOOSE:
+        return count(Engine.COMET) == 0
+            ? "Comet converts no operator, and " + comparison
+            : comparison;
+      case OBSERVE:
+        return "observe mode changes nothing" + hindsight;
+      default:
+        return "pinned by " + DecisionKeys.MODE.key() + hindsight;
+    }
+  }
+
+  /** Enough digits that a speed-up just below the threshold does not read as equal to it. */
+  private String speedup() {
+    double speedup = decision.estimate().speedup();
+    String rounded = String.format(Locale.ROOT, "%.2f", speedup);
+    boolean misleads =
+        Double.parseDouble(rounded) < decision.threshold() != speedup < decision.threshold();
+    return misleads ? BigDecimal.valueOf(speedup).toPlainString() : rounded;
+  }
+
+  /** Names the operator that pulls hardest towards the preferred side of the threshold. */
+  private Optional<String> decider() {
+    double direction = decision.preferred() == Engine.COMET ? 1 : -1;
+    double strongest = 0;
+    String line = null;
+    for (Operator operator : operators) {
+      Cost cost = decision.estimate().costOf(operator).orElse(Cost.of(0, 0));
+      double pull = direction * (cost.spark() - cost.comet() * decision.threshold());
+      if (pull > strongest) {
+        strongest = pull;
+        line =
+            String.format(
+                "Decided by: %s (Spark %s, Comet %s)",
+                operator.name(), time(cost.spark()), time(cost.comet()));
+      }
+    }
+    return Optional.ofNullable(line);
+  }
+
+  private void appendTree(StringBuilder text, Operator operator, int depth, String label) {
+    StringBuilder name = new StringBuilder();
+    for (int level = 0; level < Math.min(depth, MAX_INDENT); level++) {
+      name.append(' ');
+    }
+    Optional<Cost> cost = decision.estimate().costOf(operator);
+    text.append(
+        line(
+            name.append(label).append(operator.name()).toString(),
+            rows(operator.rows()),
+            rows(operator.bytes()),
+            cost.map(known -> time(known.spark())).orElse("-"),
+            cost.map(known -> time(known.comet())).orElse("-")));
+    operator.subqueries().forEach(subquery -> appendTree(text, subquery, depth + 1, "subquery "));
+    operator.inputs().forEach(input -> appendTree(text, input, depth + 1, ""));
+  }
+
+  private long count(Engine engine) {
+    return operators.stream()
+        .filter(operator -> operator.engine() == engine && !isTransition(operator))
+        .count();
+  }
+
+  private double rowsRead() {
+    return operators.stream()
+        .filter(operator -> operator.inputs().isEmpty() && operator.kind() != OperatorKind.REUSE)
+        .mapToDouble(Operator::rows)
+        .sum();
+  }
+
+  private double resultRows() {
+    return decision.plan().rows();
+  }
+
+  private static boolean isTransition(Operator operator) {
+    return operator.kind() == OperatorKind.TRANSITION;
+  }
+
+  private static String line(String name, String rows, String bytes, String spark, String comet) {
+    return String.format(
+        "%-" + NAME_WIDTH + "s %15s %17s %14s %14s\n", name, rows, bytes, spark, comet);
+  }
+
+  private static String name(Engine engine) {
+    return engine == Engine.SPARK ? "Spark" : "Comet";
+  }
+
+  private static String rows(double count) {
+    return String.format(Locale.ROOT, "%,.0f", Math.ceil(count));
+  }
+
+  private static String time(double nanoseconds) {
+    return String.format(Locale.ROOT, "%,.1f ms", nanoseconds / 1e6);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.graft.decision;
+
+import dev.graft.api.Engine;
+
+/** What becomes of an estimate. */
+public enum Mode {
+  CHOOSE,
+  OBSERVE,
+  SPARK,
+  COMET;
+
+  /** The engine that runs a query unless an estimate says otherwise. */
+  public Engine defaultEngine() {
+    return this == SPARK ? Engine.SPARK : Engine.COMET;
+  }
+}

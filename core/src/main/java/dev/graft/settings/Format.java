@@ -1,0 +1,71 @@
+package dev.graft.settings;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** The values that a setting allows, and how they are written. */
+public final class Format<T> {
+  // Stricter than Double.parseDouble, which also takes "NaN", "1f" and hexadecimal.
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*");
+
+  private final String allowed;
+  private final Function<String, Optional<T>> parser;
+
+  private Format(String allowed, Function<String, Optional<T>> parser) {
+    this.allowed = allowed;
+    this.parser = parser;
+  }
+
+  public static Format<Boolean> flag() {
+    return oneOf(new Boolean[] {true, false});
+  }
+
+  /** Any of the values, written as its name in either case. */
+  public static <T> Format<T> oneOf(T[] values) {
+    return new Format<>(
+        Arrays.stream(values)
+            .map(value -> String.valueOf(value).toLowerCase(Locale.ROOT))
+            .collect(joining(", ", "one of ", "")),
+        text ->
+            Arrays.stream(values)
+                .filter(value -> String.valueOf(value).equalsIgnoreCase(text))
+                .findFirst());
+  }
+
+  public static Format<Double> notNegative() {
+    return new Format<>("a number, 0 or more", text -> number(text).filter(value -> value >= 0));
+  }
+
+  public static Format<Double> positive() {
+    return new Format<>("a number above 0", text -> number(text).filter(value -> value > 0));
+  }
+
+  public static Format<String> className() {
+    return new Format<>("a class name", text -> matching(CLASS_NAME, text));
+  }
+
+  /** What is allowed, in words. */
+  public String allowed() {
+    return allowed;
+  }
+
+  Optional<T> parse(String text) {
+    return parser.apply(text.trim());
+  }
+
+  private static Optional<Double> number(String text) {
+    return matching(NUMBER, text).map(Double::valueOf).filter(Double::isFinite);
+  }
+
+  private static Optional<String> matching(Pattern pattern, String text) {
+    return Optional.of(text).filter(candidate -> pattern.matcher(candidate).matches());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.graft.apps.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The 22 TPC-H queries, and 28 shapes that TPC-H lacks. */
+public final class Queries {
+  private static final String SHAPES =
+      """
+      big-broadcast-many-tasks collect-list collect-structs count-star csv-join date-format
+      decimal-divide explode-words global-sort higher-order json-roundtrip merge-join-condition
+      narrow-selective nested-export nested-repartition nested-shuffle percentile range-agg
+      range-repartition regexp-extract theta-join tiny-join trim-repeat udf-sandwich udf-string
+      wide-export wide-filter-export window-rank
+      """;
+
+  private Queries() {}
+
+  public static List<String> names() {
+    return Stream.concat(
+            IntStream.rangeClosed(1, 22).mapToObj(number -> "q" + number),
+            Stream.of(SHAPES.strip().split("\\s+")))
+        .toList();
+  }
+
+  public static String text(String name) {
+    String path = (name.matches("q\\d+") ? "/tpch/" : "/workload/") + name + ".sql";
+    try (InputStream input = Queries.class.getResourceAsStream(path)) {
+      if (input == null) {
+        throw new IllegalArgumentException("there is no query " + name);
+      }
+      return new String(input.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.graft.apps.data;
+
+import static org.apache.spark.sql.types.DataTypes.LongType;
+import static org.apache.spark.sql.types.DataTypes.StringType;
+
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+
+/** The tables and functions that {@link Queries} need, generated on first use. */
+public final class Tables {
+  private static final String ORDERS_NESTED =
+      """
+      SELECT o_orderkey, o_custkey, named_struct('clerk', o_clerk, 'day', o_orderdate) AS head,
+             map('priority', o_orderpriority, 'status', o_orderstatus) AS attrs, lines
+      FROM orders JOIN (
+        SELECT l_orderkey, sort_array(collect_list(named_struct(
+                 'n', l_linenumber, 'part', l_partkey, 'qty', l_quantity, 'mode', l_shipmode)))
+               AS lines
+        FROM lineitem WHERE l_orderkey % 3 = 0 GROUP BY l_orderkey) ON o_orderkey = l_orderkey
+      """;
+  private static final String SMALL_FILES =
+      """
+      SELECT /*+ REPARTITION(512) */ l_orderkey, l_partkey, l_suppkey
+      FROM lineitem WHERE l_linenumber = 1
+      """;
+
+  private final SparkSession spark;
+  private final Path folder;
+
+  private Tables(SparkSession spark, Path folder) {
+    this.spark = spark;
+    this.folder = folder;
+  }
+
+  /** Gives the session a view of each table, and writes those that {@code root} lacks. */
+  public static void register(SparkSession spark, Path root, double scaleFactor)
+      throws IOException {
+    Path folder = Files.createDirectories(root.resolve("scale-" + scaleFactor));
+    new Tables(spark, folder).register(scaleFactor);
+  }
+
+  private void register(double scaleFactor) {
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      String name = table.getTableName();
+      if (isMissing(name)) {
+        save(name, TpchRows.generate(spark, table, scaleFactor).write());
+      }
+      spark.read().parquet(path(name)).createOrReplaceTempView(name);
+    }
+    derive("orders_nested", ORDERS_NESTED);
+    derive("lineitem_small_files", SMALL_FILES);
+
+    if (isMissing("orders_csv")) {
+      save("orders_csv", spark.table("orders").write().format("csv"));
+    }
+    spark
+        .read()
+        .schema(spark.table("orders").schema())
+        .csv(path("orders_csv"))
+        .createOrReplaceTempView("orders_csv");
+
+    spark.udf().register("plus_one", (UDF1<Long, Long>) value -> value + 1, LongType);
+    spark
+        .udf()
+        .register(
+            "shout", (UDF1<String, String>) text -> text.toUpperCase(Locale.ROOT), StringType);
+  }
+
+  private void derive(String name, String query) {
+    if (isMissing(name)) {
+      save(name, spark.sql(query).write());
+    }
+    spark.read().parquet(path(name)).createOrReplaceTempView(name);
+  }
+
+  private boolean isMissing(String name) {
+    return !Files.exists(folder.resolve(name).resolve("_SUCCESS"));
+  }
+
+  private void save(String name, DataFrameWriter<Row> writer) {
+    writer.mode("overwrite").save(path(name));
+  }
+
+  private String path(String name) {
+    return folder.resolve(name).toString();
+  }
+}
