@@ -1,0 +1,107 @@
+package dev.graft.apps.comet;
+
+import static dev.graft.apps.harness.Plans.explain;
+import static dev.graft.apps.harness.Plans.usesComet;
+import static dev.graft.apps.harness.Sessions.LOG_DECISIONS;
+import static dev.graft.apps.harness.Sessions.MODE;
+import static dev.graft.apps.harness.Sessions.THRESHOLD;
+import static dev.graft.apps.harness.Sessions.UNREACHABLE;
+import static dev.graft.apps.harness.Sessions.set;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.apps.harness.GraftLog;
+import dev.graft.apps.harness.Sessions;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** When the optimizer acts, and how a session's settings steer it. */
+class ModesIT {
+  private static final String TOTALS = "SELECT item, sum(amount) FROM sales GROUP BY item";
+
+  @RegisterExtension final GraftLog log = new GraftLog();
+
+  @Test
+  void attachedAloneItChangesNothing() {
+    Dataset<Row> query = run(set(Sessions.stock(), THRESHOLD, UNREACHABLE));
+    assertThat(usesComet(query)).isTrue();
+    assertThat(explain(query)).doesNotContain("Graft");
+    assertThat(log.at("WARN")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "observe, 1e100, true, observe mode changes nothing; the estimate would choose Spark",
+    "comet, 1e100, true, pinned by spark.graft.comet.mode; the estimate would choose Spark",
+    "spark, 0, false, pinned by spark.graft.comet.mode; the estimate would choose Comet"
+  })
+  void aModeOverrulesTheEstimate(String mode, String threshold, boolean comet, String reason) {
+    Dataset<Row> query = run(set(set(Sessions.choosing(), MODE, mode), THRESHOLD, threshold));
+    assertThat(usesComet(query)).isEqualTo(comet);
+    assertThat(explain(query)).contains("Reason: " + reason);
+  }
+
+  @Test
+  void aPinWithoutTheOptimizerWarns() {
+    assertThat(usesComet(run(set(Sessions.stock(), MODE, "spark")))).isTrue();
+    assertThat(log.at("WARN"))
+        .containsExactly(
+            "graft ignores spark.graft.comet.mode while spark.comet.cbo.enabled is false");
+  }
+
+  @Test
+  void aSessionsPricesBeatTheBuiltInOnes() {
+    SparkSession session = Sessions.choosing();
+    set(session, "spark.comet.cbo.weight.aggregate", "1e9");
+    assertThat(usesComet(run(set(session, "spark.comet.cbo.speedup.aggregate", 2)))).isTrue();
+    assertThat(usesComet(run(set(session, "spark.comet.cbo.speedup.aggregate", 0.5)))).isFalse();
+  }
+
+  @Test
+  void aSessionCannotNameAClass() {
+    run(set(Sessions.choosing(), "spark.graft.estimator", "com.acme.Missing"));
+    assertThat(log.at("WARN"))
+        .containsExactly(
+            "graft ignores spark.graft.estimator in the session: it can be set only at start-up");
+  }
+
+  @Test
+  void aStreamPassesThrough(@TempDir Path folder) throws Exception {
+    String input = folder.resolve("input").toString();
+    Sessions.stock().table("sales").write().parquet(input);
+    SparkSession session = set(Sessions.fallingBack(), LOG_DECISIONS, true);
+    session
+        .readStream()
+        .schema(session.table("sales").schema())
+        .parquet(input)
+        .groupBy("day")
+        .count()
+        .writeStream()
+        .format("memory")
+        .queryName("counts")
+        .outputMode("complete")
+        .option("checkpointLocation", folder.resolve("checkpoint").toString())
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
+
+    assertThat(log.at("INFO")).noneMatch(line -> line.startsWith("graft query"));
+    assertThat(log.at("WARN")).isEmpty();
+    assertThat(session.table("counts").collectAsList())
+        .hasSize(10)
+        .allMatch(row -> row.getLong(1) == 1000);
+  }
+
+  private static Dataset<Row> run(SparkSession session) {
+    Dataset<Row> query = session.sql(TOTALS);
+    assertThat(query.collectAsList()).hasSize(97);
+    return query;
+  }
+}

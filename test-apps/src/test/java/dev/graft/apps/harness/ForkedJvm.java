@@ -1,0 +1,91 @@
+package dev.graft.apps.harness;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Runs a main class in a new JVM, on the tests' class path, which does not hold Graft. */
+public final class ForkedJvm {
+  private final Path folder;
+  private final List<String> options = new ArrayList<>();
+  private final List<String> classPath = new ArrayList<>(testClassPath().toList());
+
+  /** Takes the working folder. */
+  public ForkedJvm(Path folder) {
+    this.folder = folder;
+  }
+
+  public static Stream<String> testClassPath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator));
+  }
+
+  public ForkedJvm withAgent() {
+    return option("-javaagent:" + Build.JAR);
+  }
+
+  public ForkedJvm withAgent(Path settingsFile) {
+    return option("-javaagent:" + Build.JAR + "=" + settingsFile);
+  }
+
+  /** Spark takes system properties as its start-up conf. */
+  public ForkedJvm conf(String key, Object value) {
+    return option("-D" + key + "=" + value);
+  }
+
+  public ForkedJvm without(Predicate<String> classPathEntry) {
+    assertThat(classPath.removeIf(classPathEntry)).as("the class path had the entry").isTrue();
+    return this;
+  }
+
+  private ForkedJvm option(String option) {
+    options.add(option);
+    return this;
+  }
+
+  /** Fails the test unless the JVM exits by itself, with status 0. */
+  public Output run(Class<?> main, String... arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("@" + Build.JVM_OPTIONS);
+    // These JVMs are too short-lived to repay the optimising compiler.
+    command.add("-XX:TieredStopAtLevel=1");
+    command.addAll(options);
+    command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), main.getName()));
+    command.addAll(List.of(arguments));
+
+    Path out = Files.createTempFile(folder, "out", ".txt");
+    Path error = Files.createTempFile(folder, "error", ".txt");
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(error.toFile())
+            .start();
+    try {
+      assertThat(process.waitFor(20, MINUTES)).as("the JVM exits").isTrue();
+      assertThat(process.exitValue()).as("%s", Files.readString(error)).isZero();
+      return new Output(Files.readAllLines(out), Files.readAllLines(error));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  /** The lines of standard output and standard error. */
+  public record Output(List<String> out, List<String> error) {
+    /** What Graft logged, as {@code LEVEL message}. */
+    public List<String> log() {
+      return error.stream()
+          .filter(line -> line.contains(" dev.graft: "))
+          .map(line -> line.replace(" dev.graft:", ""))
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.graft.apps.harness;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+
+/** Looks into physical plans. */
+public final class Plans {
+  private Plans() {}
+
+  /** Every node of the plan as it now stands, in stages and subqueries too. */
+  public static List<SparkPlan> nodes(SparkPlan plan) {
+    List<SparkPlan> nodes = new ArrayList<>(List.of(plan));
+    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+      nodes.addAll(nodes(adaptive.executedPlan()));
+    } else if (plan instanceof QueryStageExec stage) {
+      nodes.addAll(nodes(stage.plan()));
+    } else if (plan instanceof ReusedExchangeExec reused) {
+      nodes.addAll(nodes(reused.child()));
+    }
+    plan.children().foreach(child -> nodes.addAll(nodes(child)));
+    plan.subqueries().foreach(subquery -> nodes.addAll(nodes(subquery)));
+    return nodes;
+  }
+
+  public static List<String> names(SparkPlan plan) {
+    return nodes(plan).stream().map(node -> node.getClass().getSimpleName()).toList();
+  }
+
+  public static List<String> names(Dataset<?> query) {
+    return names(query.queryExecution().executedPlan());
+  }
+
+  public static boolean usesComet(SparkPlan plan) {
+    return names(plan).stream().anyMatch(name -> name.startsWith("Comet"));
+  }
+
+  public static boolean usesComet(Dataset<?> query) {
+    return usesComet(query.queryExecution().executedPlan());
+  }
+
+  /** What {@code Dataset.explain()} prints. */
+  public static String explain(Dataset<?> query) {
+    return query.queryExecution().explainString(ExplainMode.fromString("simple"));
+  }
+}

@@ -1,0 +1,141 @@
+package dev.graft.apps.launch;
+
+import static dev.graft.apps.harness.Build.COMET_VERSION;
+import static dev.graft.apps.harness.Sessions.OPTIMIZER;
+import static dev.graft.apps.harness.Sessions.THRESHOLD;
+import static dev.graft.apps.harness.Sessions.UNREACHABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.api.CostEstimator;
+import dev.graft.api.Estimate;
+import dev.graft.api.Operator;
+import dev.graft.apps.harness.ForkedJvm;
+import dev.graft.apps.harness.ForkedJvm.Output;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.comet.future.UnknownComet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each test starts a job that asks for every query to fall back, in different surroundings. */
+class LaunchIT {
+  private static final List<String> ON_SPARK = List.of("[[4905]] on Spark", "[[4905]] on Spark");
+  private static final List<String> ON_COMET = List.of("[[4905]] on Comet", "[[4905]] on Comet");
+  private static final String READY = "INFO graft comet version=" + COMET_VERSION + " mode=ready";
+  private static final String OFF = "WARN graft comet version=" + COMET_VERSION + " mode=off: ";
+
+  @TempDir Path folder;
+
+  @Test
+  void theFileAppliesWhereTheConfIsWrongOrSilent() throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("graft.conf"),
+            """
+            spark.comet.cbo.enabled           true
+            spark.comet.cbo.speedupThreshold  1e100
+            spark.graft.comet.mode            comet
+            spark.graft.comet.mod             observe
+            """);
+    Output output =
+        new ForkedJvm(folder)
+            .withAgent(file)
+            .conf(THRESHOLD, "high")
+            .conf("spark.graft.comet.mode", "choose")
+            .run(SmallJob.class, "comet");
+    assertThat(output.out()).isEqualTo(ON_SPARK);
+    assertThat(output.log())
+        .containsExactlyInAnyOrder(
+            READY,
+            "WARN graft ignores spark.comet.cbo.speedupThreshold='high' in the start-up conf:"
+                + " it must be a number, 0 or more",
+            "WARN graft ignores spark.graft.comet.mod in "
+                + file
+                + ", line 4: there is no such key. The nearest is spark.graft.comet.mode");
+  }
+
+  @Test
+  void cometMaySitInAChildLoader() throws Exception {
+    String jar = ForkedJvm.testClassPath().filter(LaunchIT::isComet).findFirst().orElseThrow();
+    Output kept = new ForkedJvm(folder).without(LaunchIT::isComet).run(SmallJob.class, jar);
+    Output output = fallingBack().withAgent().without(LaunchIT::isComet).run(SmallJob.class, jar);
+    assertThat(kept.out()).isEqualTo(ON_COMET);
+    assertThat(output.out()).isEqualTo(ON_SPARK);
+    assertThat(output.log()).containsExactly(READY);
+  }
+
+  @Test
+  void withoutCometItSaysSo() throws Exception {
+    Output output =
+        fallingBack().withAgent().without(LaunchIT::isComet).run(SmallJob.class, "plain");
+    assertThat(output.out()).isEqualTo(ON_SPARK);
+    assertThat(output.log())
+        .containsExactly(
+            "WARN graft comet version=none mode=off:"
+                + " spark.comet.cbo.enabled is true, but the session has no Comet");
+  }
+
+  @Test
+  void anUnrecognisedCometIsLeftAlone() throws Exception {
+    Output output =
+        fallingBack()
+            .withAgent()
+            .without(LaunchIT::isComet)
+            .conf("spark.sql.extensions", UnknownComet.class.getName())
+            .run(SmallJob.class, "plain");
+    assertThat(output.out()).isEqualTo(ON_SPARK);
+    assertThat(output.log())
+        .containsExactly(
+            "WARN graft comet version=unknown mode=off:"
+                + " there is no class org.apache.comet.rules.CometScanRule");
+  }
+
+  @Test
+  void aMissingFileLeavesStockComet() throws Exception {
+    Path file = folder.resolve("missing.conf");
+    Output output = fallingBack().withAgent(file).run(SmallJob.class, "comet");
+    assertThat(output.out()).isEqualTo(ON_COMET);
+    assertThat(output.log())
+        .singleElement()
+        .asString()
+        .startsWith(OFF + "cannot read the settings file " + file);
+  }
+
+  @Test
+  void theMasterSwitchLeavesStockComet() throws Exception {
+    Output output =
+        fallingBack().withAgent().conf("spark.graft.enabled", false).run(SmallJob.class, "comet");
+    assertThat(output.out()).isEqualTo(ON_COMET);
+    assertThat(output.log()).containsExactly(OFF + "spark.graft.enabled is false");
+  }
+
+  @Test
+  void anEstimatorThatThrowsLeavesStockComet() throws Exception {
+    String name = getClass().getName() + "$Throwing";
+    Output output =
+        fallingBack().withAgent().conf("spark.graft.estimator", name).run(SmallJob.class, "comet");
+    assertThat(output.out()).isEqualTo(ON_COMET);
+    assertThat(output.log())
+        .containsExactly(
+            READY,
+            "WARN graft's estimator "
+                + name
+                + " failed, so the query runs as set up: java.lang.IllegalStateException: no model");
+  }
+
+  private ForkedJvm fallingBack() {
+    return new ForkedJvm(folder).conf(OPTIMIZER, true).conf(THRESHOLD, UNREACHABLE);
+  }
+
+  private static boolean isComet(String classPathEntry) {
+    return Path.of(classPathEntry).getFileName().toString().startsWith("comet-spark");
+  }
+
+  public static final class Throwing implements CostEstimator {
+    @Override
+    public Estimate estimate(Operator plan) {
+      throw new IllegalStateException("no model");
+    }
+  }
+}
