@@ -5,6 +5,7 @@ import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,13 +68,11 @@ public final class Analysis {
     }
   }
 
-  /** Enough digits that a speed-up just below the threshold does not read as equal to it. */
+  /** Rounded down, so that a speed-up just below the threshold does not read as equal to it. */
   private String speedup() {
-    double speedup = decision.estimate().speedup();
-    String rounded = String.format(Locale.ROOT, "%.2f", speedup);
-    boolean misleads =
-        Double.parseDouble(rounded) < decision.threshold() != speedup < decision.threshold();
-    return misleads ? BigDecimal.valueOf(speedup).toPlainString() : rounded;
+    return BigDecimal.valueOf(decision.estimate().speedup())
+        .setScale(2, RoundingMode.DOWN)
+        .toPlainString();
   }
 
   /** Names the operator that pulls hardest towards the preferred side of the threshold. */

@@ -11,7 +11,7 @@ public final class Tasks {
         Math.max(
             1, Math.min((double) maxPartitionBytes, Math.max((double) openCost, padded / cores)));
     // A file that is smaller than a split is never shared, however much its opening is padded.
-    return atLeastOne(Math.min(padded / split, files + bytes / split));
+    return atLeastOne(Math.min(padded / split, files + Math.floor(bytes / split)));
   }
 
   /** The readers of a shuffle whose partitions adaptive execution may merge. */

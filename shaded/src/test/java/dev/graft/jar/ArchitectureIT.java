@@ -1,0 +1,76 @@
+package dev.graft.jar;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** That core uses no Spark, Scala or Byte Buddy needs no rule: they are not on its class path. */
+class ArchitectureIT {
+  private static JavaClasses graft;
+
+  @BeforeAll
+  static void readTheJar() throws IOException {
+    try (JarFile jar = new JarFile(JarIT.JAR)) {
+      graft =
+          new ClassFileImporter()
+              .withImportOption(location -> !location.contains("dev/graft/shaded/"))
+              .importJar(jar);
+    }
+  }
+
+  @Test
+  void onePackageKnowsSparksTypes() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.graft.spark..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache..", "scala..")
+        .check(graft);
+  }
+
+  @Test
+  void onlyWeavingAndAdviceKnowByteBuddy() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.(Weaver|\\w*Advices\\$\\w+)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..bytebuddy..")
+        .check(graft);
+  }
+
+  @Test
+  void theApiStandsAlone() {
+    classes()
+        .that()
+        .resideInAPackage("dev.graft.api")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.graft.api", "java..", "org.jspecify..", "com.google.auto.value..")
+        .check(graft);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.graft.(*)..").should().beFreeOfCycles().check(graft);
+  }
+
+  @Test
+  void itIsAGoodGuest() {
+    noClasses()
+        .should()
+        .accessField(System.class, "out")
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching("sun\\..*|jdk\\.internal\\..*|java\\.net\\.ServerSocket")
+        .check(graft);
+  }
+}

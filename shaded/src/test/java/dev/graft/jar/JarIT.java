@@ -1,0 +1,54 @@
+package dev.graft.jar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+
+class JarIT {
+  static final String JAR = "target/graft.jar";
+
+  private static final int JAVA_8 = 52;
+
+  @Test
+  void holdsOnlyItsOwnPackagesAndItsLicences() throws IOException {
+    try (JarFile jar = new JarFile(JAR)) {
+      assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
+          .filteredOn(name -> !name.startsWith("dev/graft/"))
+          .containsExactlyInAnyOrder(
+              "META-INF/MANIFEST.MF", "META-INF/LICENSE", "META-INF/NOTICE", "META-INF/licenses/ASM");
+    }
+  }
+
+  @Test
+  void everyClassLoadsOnJava8() throws IOException {
+    try (JarFile jar = new JarFile(JAR)) {
+      List<JarEntry> classes = jar.stream().filter(e -> e.getName().endsWith(".class")).toList();
+      assertThat(classes).isNotEmpty();
+      for (JarEntry entry : classes) {
+        int version = ByteBuffer.wrap(jar.getInputStream(entry).readNBytes(8)).getShort(6);
+        assertThat(version).as(entry.getName()).isLessThanOrEqualTo(JAVA_8);
+      }
+    }
+  }
+
+  @Test
+  void aJvmWithoutTargetsLoadsNextToNothingAndHearsNothing() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process process =
+        new ProcessBuilder(java, "-verbose:class", "-javaagent:" + JAR + "=missing", "--version")
+            .start();
+    String loaded = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.getErrorStream()).isEmpty();
+    assertThat(process.waitFor()).isZero();
+    assertThat(loaded.lines().filter(line -> line.contains(" dev.graft.")))
+        .hasSizeBetween(1, 12)
+        .noneMatch(line -> line.contains("bytebuddy"));
+  }
+}
