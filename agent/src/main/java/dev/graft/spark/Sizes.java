@@ -58,8 +58,9 @@ final class Sizes {
               () -> rowsIn * Selectivity.of(Expressions.describe(((FilterExec) node).condition())));
     }
     if (node instanceof BaseJoinExec) {
-      return counted(node, Join.class)
-          .orElseGet(() -> Joins.rows((BaseJoinExec) node, inputs, lineage));
+      // Spark counts every pair of rows if a key is computed or has no statistics.
+      double byRule = Joins.rows((BaseJoinExec) node, inputs, lineage);
+      return Math.min(byRule, counted(node, Join.class).orElse(byRule));
     }
     if (node instanceof BaseAggregateExec) {
       double groups = Rows.groups(rowsIn, lineage.facts(node, "groupingExpressions"));

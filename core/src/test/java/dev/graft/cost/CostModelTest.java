@@ -66,7 +66,9 @@ class CostModelTest {
   @Test
   void subqueriesCountAndAReusedExchangeDoesNot() {
     Operator plan =
-        operator(OperatorKind.REUSE, COMET, 1000).subqueries(List.of(scan(COMET, 7).build())).build();
+        operator(OperatorKind.REUSE, COMET, 1000)
+            .subqueries(List.of(scan(COMET, 7).build()))
+            .build();
     assertThat(cost(plan, Map.of("weight.scan", 1.0, "weight.task", 10.0, "weight.exchange", 1.0)))
         .isEqualTo(Cost.of(17, 17));
   }
@@ -92,13 +94,14 @@ class CostModelTest {
   @Test
   void noPlanOrPriceMakesAnEstimateInfinite() {
     Random random = new Random(2);
+    List<OperatorKind> kinds = List.of(OperatorKind.values());
     double[] extremes = {Double.MIN_VALUE, 1e-300, 1, 1e18, 1e300, Double.MAX_VALUE};
     DoubleSupplier price = () -> extremes[random.nextInt(extremes.length)];
     DoubleSupplier amount = () -> random.nextInt(5) == 0 ? 0 : price.getAsDouble();
     for (int round = 0; round < 500; round++) {
       Operator plan = scan(COMET, amount.getAsDouble()).build();
       for (int depth = 0; depth < 4; depth++) {
-        OperatorKind kind = OperatorKind.values()[random.nextInt(OperatorKind.values().length)];
+        OperatorKind kind = kinds.get(random.nextInt(kinds.size()));
         plan =
             operator(kind, COMET, amount.getAsDouble(), plan, plan)
                 .tasks(amount.getAsDouble())
@@ -113,7 +116,8 @@ class CostModelTest {
 
   private static Operator broadcastJoin(int tasks) {
     Operator table = operator(OperatorKind.BROADCAST, COMET, 1e6, scan(COMET, 1e6).build()).build();
-    return operator(OperatorKind.BROADCAST_JOIN, COMET, 1e6, scan(COMET, 1e6).tasks(tasks).build(), table)
+    return operator(
+            OperatorKind.BROADCAST_JOIN, COMET, 1e6, scan(COMET, 1e6).tasks(tasks).build(), table)
         .tasks(tasks)
         .build();
   }

@@ -19,8 +19,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DecisionTest {
   private static final Operator SCAN =
       Operator.builder("CometScan", OperatorKind.SCAN, Engine.COMET).rows(5000).build();
-  private static final Operator TRANSITION = above(SCAN, "ColumnarToRow", OperatorKind.TRANSITION, Engine.COMET);
-  private static final Operator PLAN = above(TRANSITION, "Window", OperatorKind.WINDOW, Engine.SPARK);
+  private static final Operator TRANSITION =
+      above(SCAN, "ColumnarToRow", OperatorKind.TRANSITION, Engine.COMET);
+  private static final Operator PLAN =
+      above(TRANSITION, "Window", OperatorKind.WINDOW, Engine.SPARK);
 
   @ParameterizedTest
   @CsvSource({

@@ -30,7 +30,9 @@ class SettingsFileTest {
   @Test
   void refusesWhatIsNotASettingsFile() {
     assertThatIOException().isThrownBy(() -> read("PK\0\0")).withMessageContaining("not UTF-8");
-    assertThatIOException().isThrownBy(() -> read("#".repeat(1 << 21))).withMessageContaining("MiB");
+    assertThatIOException()
+        .isThrownBy(() -> read("#".repeat(1 << 21)))
+        .withMessageContaining("MiB");
     assertThatIOException().isThrownBy(() -> read("\na.b \\uZZ")).withMessageContaining("line 2");
   }
 

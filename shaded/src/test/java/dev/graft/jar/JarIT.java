@@ -22,7 +22,10 @@ class JarIT {
       assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
           .filteredOn(name -> !name.startsWith("dev/graft/"))
           .containsExactlyInAnyOrder(
-              "META-INF/MANIFEST.MF", "META-INF/LICENSE", "META-INF/NOTICE", "META-INF/licenses/ASM");
+              "META-INF/MANIFEST.MF",
+              "META-INF/LICENSE",
+              "META-INF/NOTICE",
+              "META-INF/licenses/ASM");
     }
   }
 

@@ -56,7 +56,8 @@ class ExplainIT {
     SparkSession session = Sessions.fallingBack();
     assertThat(session.sql(TOTALS).collectAsList()).hasSize(97);
     session.sparkContext().listenerBus().waitUntilEmpty();
-    assertThat(session.sharedState().statusStore().executionsList().last().physicalPlanDescription())
+    assertThat(
+            session.sharedState().statusStore().executionsList().last().physicalPlanDescription())
         .contains("isFinalPlan=true", "== Graft Analysis ==", "Decision: Spark");
   }
 
@@ -74,7 +75,10 @@ class ExplainIT {
   void aReusedExchangeCountsOnce() {
     explain(
         set(Sessions.keeping(), LOG_DECISIONS, true)
-            .sql("WITH t AS (" + TOTALS + ") SELECT /*+ MERGE(a) */ * FROM t a JOIN t b USING (item)"));
+            .sql(
+                "WITH t AS ("
+                    + TOTALS
+                    + ") SELECT /*+ MERGE(a) */ * FROM t a JOIN t b USING (item)"));
     assertThat(decision()).containsOnlyOnce("Scan").containsOnlyOnce("ReusedExchange");
   }
 
@@ -99,6 +103,8 @@ class ExplainIT {
     session.sql("ANALYZE TABLE counted COMPUTE STATISTICS FOR ALL COLUMNS");
     assertThat(explain(session.sql("SELECT id FROM counted WHERE id = 7")))
         .contains("Estimated rows: 12,345 read, 1 in the result");
+    assertThat(explain(session.sql("SELECT * FROM counted a JOIN counted b ON a.id + 1 = b.id")))
+        .containsPattern(" 1\\d,\\d{3} in the result");
   }
 
   @Test

@@ -49,7 +49,9 @@ public final class Sweep {
         prepared.replace('\n', ' '),
         // As a set, because the order in which stages finish decides which side is broadcast.
         new TreeSet<>(Plans.names(query)).toString(),
-        rows.size() + " rows, hash " + rows.stream().mapToLong(row -> row.toString().hashCode()).sum());
+        rows.size()
+            + " rows, hash "
+            + rows.stream().mapToLong(row -> row.toString().hashCode()).sum());
   }
 
   record Run(String label, String preparedPlan, String finalOperators, String rows) {
