@@ -37,7 +37,8 @@ public final class CostModel implements CostEstimator {
   }
 
   private static double times(double first, double second) {
-    return Math.min(first, MOST) * Math.min(second, MOST);
+    // Also catches NaN, which is zero times a count that overflowed.
+    return first > 0 && second > 0 ? Math.min(first, MOST) * Math.min(second, MOST) : 0;
   }
 
   /** Prices one operator. One that Comet leaves to Spark costs the same in both plans. */
