@@ -43,7 +43,12 @@ final class Expressions {
     }
     List<Expression> arguments = new ArrayList<>();
     list(expression, "children").forEach(child -> arguments.add(describe(child)));
-    return Expression.of(expression.nodeName(), Types.classify(expression.dataType()), arguments);
+    // Not its node name, which may be the name of a user's function.
+    String type = expression.getClass().getName();
+    return Expression.of(
+        type.substring(type.lastIndexOf('.') + 1),
+        Types.classify(expression.dataType()),
+        arguments);
   }
 
   /** A step that merges partial results still lists its function's arguments, but skips them. */

@@ -8,16 +8,21 @@ import dev.graft.rows.Tasks;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
+import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.RangeExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
@@ -41,14 +46,17 @@ final class Sources {
 
   /** Also enters the leaf's columns in the lineage. */
   Size size(SparkPlan leaf) {
-    Optional<Statistics> statistics = statistics(leaf);
+    Optional<LogicalPlan> relation = relation(leaf);
+    Optional<Statistics> statistics = relation.map(Sources::statistics);
     Optional<Double> counted =
         statistics.flatMap(known -> Scala.optional(known.rowCount())).map(BigInt::doubleValue);
+    // These two inherit the size of the plan behind them, which is absurd above a join.
+    boolean inherits = leaf instanceof InMemoryTableScanExec || leaf instanceof RDDScanExec;
     // Spark writes "unknown" as its default size.
     Optional<Double> bytes =
         statistics
             .map(known -> known.sizeInBytes().doubleValue())
-            .filter(known -> known < conf.defaultSizeInBytes());
+            .filter(known -> !inherits && known < conf.defaultSizeInBytes());
 
     Size size;
     if (leaf instanceof FileSourceScanExec) {
@@ -61,7 +69,9 @@ final class Sources {
           Size.of(
               counted.orElseGet(() -> (double) Scala.list(leaf, "rows", Object.class).size()), 1);
     } else {
-      double width = Types.rowBytes(Scala.list(leaf, "output", Attribute.class));
+      double width =
+          Types.rowBytes(
+              Scala.list(relation.isPresent() ? relation.get() : leaf, "output", Attribute.class));
       double rows =
           counted.orElse(bytes.map(all -> Rows.inFiles(all, width, false)).orElse(defaultRows));
       size = Size.of(rows, tasks(leaf, 1, bytes.orElse(rows * width)));
@@ -91,7 +101,7 @@ final class Sources {
     }
     List<Expression> filters =
         Scala.list(scan, "partitionFilters", Expression.class).stream()
-            .filter(filter -> !filter.containsPattern(TreePattern.PLAN_EXPRESSION()))
+            .filter(Sources::isSafeToEvaluate)
             .collect(toList());
     Object folders = Scala.call(index, "listFiles", Scala.seq(filters), Scala.seq(emptyList()));
     return Optional.of(
@@ -101,16 +111,38 @@ final class Sources {
             .toArray());
   }
 
+  /** A subquery has no result yet, and a user's function must not run more often for Graft. */
+  private static boolean isSafeToEvaluate(Expression filter) {
+    return !(filter instanceof PlanExpression || filter instanceof UserDefinedExpression)
+        && Scala.list(filter, "children", Expression.class).stream()
+            .allMatch(Sources::isSafeToEvaluate);
+  }
+
   private double tasks(SparkPlan leaf, double files, double bytes) {
     return Tasks.readingFiles(
         files, bytes, conf.filesOpenCostInBytes(), conf.filesMaxPartitionBytes(), cores(leaf));
   }
 
   /** A leaf is planned with the filter and projection above it, and linked to the topmost. */
-  private static Optional<Statistics> statistics(SparkPlan leaf) {
+  private static Optional<LogicalPlan> relation(SparkPlan leaf) {
     return Scala.optional(leaf.logicalLink())
         .map(link -> Scala.list(link, "collectLeaves", LogicalPlan.class))
         .filter(leaves -> leaves.size() == 1)
-        .map(leaves -> leaves.get(0).stats());
+        .map(leaves -> leaves.get(0));
+  }
+
+  /** Spark hides a table's counts unless its own optimizer is cost-based. */
+  private static Statistics statistics(LogicalPlan relation) {
+    Optional<CatalogTable> table =
+        relation instanceof LogicalRelation
+            ? Scala.optional(((LogicalRelation) relation).catalogTable())
+            : Optional.empty();
+    return table
+        .flatMap(known -> Scala.optional(known.stats()))
+        .map(
+            counts ->
+                (Statistics)
+                    Scala.call(counts, "toPlanStats", Scala.call(relation, "output"), true))
+        .orElseGet(relation::stats);
   }
 }

@@ -25,11 +25,6 @@ public final class Hook {
     this.parameters = Arrays.asList(parameters);
   }
 
-  /** The binary name of the class that declares the method. */
-  public String type() {
-    return type;
-  }
-
   String signature() {
     return returns + " " + method + "(" + String.join(", ", parameters) + ")";
   }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class ExpressionWork {
   private static final Pattern COSTLY =
       Pattern.compile(
-          "Like|RegExp|Json|Xml|Csv|UDF|UDAF|Lambda|StringSplit|DateFormat|Unix[Tt]ime|GetTimestamp"
+          "Like|RegExp|Json|Xml|Csv|UDF|UDAF|Aggregator|Lambda|StringSplit|DateFormat|Unix[Tt]ime|GetTimestamp"
               + "|Md5|Sha|Percentile|Collect");
 
   /** They read a null flag or a field's offset, whatever the type of the value. */

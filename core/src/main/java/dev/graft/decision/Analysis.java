@@ -29,7 +29,7 @@ public final class Analysis {
     return String.join(
         "\n",
         "== Graft Analysis ==",
-        "Decision: " + name(decision.engine()),
+        "Decision: " + name(count(Engine.COMET) == 0 ? Engine.SPARK : decision.engine()),
         "Reason: " + reason(),
         "Estimated speed-up: " + speedup() + " (threshold " + decision.threshold() + ")",
         "Spark cost: " + time(total.spark()),
@@ -51,6 +51,9 @@ public final class Analysis {
   }
 
   private String reason() {
+    if (count(Engine.COMET) == 0) {
+      return "Comet converts no operator";
+    }
     String comparison =
         decision.preferred() == Engine.SPARK
             ? "the estimated speed-up is below the threshold"
@@ -58,9 +61,7 @@ public final class Analysis {
     String hindsight = "; the estimate would choose " + name(decision.preferred());
     switch (decision.mode()) {
       case CHOOSE:
-        return count(Engine.COMET) == 0
-            ? "Comet converts no operator, and " + comparison
-            : comparison;
+        return comparison;
       case OBSERVE:
         return "observe mode changes nothing" + hindsight;
       default:

@@ -28,22 +28,21 @@ class DefaultModelIT {
 
   @Test
   void keepsTheClearWinners() {
-    assertThat(sentBack("q1 q4 q5 q13 q14 q15 q17 q18 q21 decimal-divide wide-export window-rank"))
-        .isEmpty();
+    String winners = "q1 q4 q5 q13 q14 q15 q17 q18 q21 decimal-divide wide-export window-rank";
+    assertThat(decidedFor("Comet", winners)).containsExactly(winners.split(" "));
   }
 
   @Test
   void sendsBackAtLeastHalfOfTheClearLosers() {
-    assertThat(
-            sentBack(
-                "q2 q10 q20 big-broadcast-many-tasks merge-join-condition narrow-selective"
-                    + " nested-shuffle range-repartition"))
-        .hasSizeGreaterThanOrEqualTo(4);
+    String losers =
+        "q2 q10 q20 big-broadcast-many-tasks merge-join-condition narrow-selective nested-shuffle"
+            + " range-repartition";
+    assertThat(decidedFor("Spark", losers)).hasSizeGreaterThanOrEqualTo(4);
   }
 
-  private static List<String> sentBack(String names) {
+  private static List<String> decidedFor(String engine, String names) {
     return List.of(names.split(" ")).stream()
-        .filter(name -> !explain(session.sql(Queries.text(name))).contains("Decision: Comet"))
+        .filter(name -> explain(session.sql(Queries.text(name))).contains("Decision: " + engine))
         .toList();
   }
 }

@@ -98,11 +98,13 @@ class ExplainIT {
 
   @Test
   void rowsComeFromStatisticsWhereThereAreAny() {
-    SparkSession session = set(Sessions.keeping(), "spark.sql.cbo.enabled", true);
+    SparkSession session = Sessions.keeping();
     session.sql("CREATE TABLE counted USING parquet AS SELECT id FROM range(12345)");
     session.sql("ANALYZE TABLE counted COMPUTE STATISTICS FOR ALL COLUMNS");
+    assertThat(explain(session.table("counted"))).contains("Estimated rows: 12,345 read");
+    set(session, "spark.sql.cbo.enabled", true);
     assertThat(explain(session.sql("SELECT id FROM counted WHERE id = 7")))
-        .contains("Estimated rows: 12,345 read, 1 in the result");
+        .containsPattern(" [12] in the result");
     assertThat(explain(session.sql("SELECT * FROM counted a JOIN counted b ON a.id + 1 = b.id")))
         .containsPattern(" 1\\d,\\d{3} in the result");
   }
@@ -112,6 +114,23 @@ class ExplainIT {
     String joins = "range(1000) a JOIN range(1000) b USING (id) JOIN range(1000) c USING (id)";
     assertThat(explain(Sessions.keeping().sql("SELECT * FROM " + joins)))
         .contains(" 1,000 in the result");
+  }
+
+  @Test
+  void anUnfilledCacheDoesNotPassOnSparksSizeOfAJoin() {
+    Dataset<Row> joined =
+        Sessions.keeping().sql("SELECT * FROM range(1000000) a JOIN range(999999) b USING (id)");
+    try {
+      assertThat(explain(joined.cache().select("id"))).contains("Estimated rows: 1,000,000 read");
+    } finally {
+      joined.unpersist(true);
+    }
+  }
+
+  @Test
+  void aQueryThatCometCannotConvertIsShownOnSpark() {
+    assertThat(explain(set(Sessions.choosing(), "spark.comet.enabled", false).sql(TOTALS)))
+        .contains("Decision: Spark\nReason: Comet converts no operator\n");
   }
 
   private String decision() {

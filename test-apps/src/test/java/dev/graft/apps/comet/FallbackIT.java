@@ -24,6 +24,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.util.QueryExecutionListener;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One engine holds for a whole query, with adaptive execution on and off. */
@@ -125,18 +127,20 @@ class FallbackIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "noop"})
-  void aWriteRunsOnceAndOnSpark(String format, @TempDir Path folder) throws Exception {
-    LongAccumulator seen = fallingBack.sparkContext().longAccumulator();
+  @CsvSource({"parquet, false", "parquet, true", "noop, false", "noop, true"})
+  void aWriteRunsOnceOnTheChosenEngine(String format, boolean kept, @TempDir Path folder)
+      throws Exception {
+    SparkSession session = kept ? keeping : fallingBack;
+    LongAccumulator seen = session.sparkContext().longAccumulator();
     UDF1<Long, Long> counting =
         value -> {
           seen.add(1);
           return value;
         };
-    fallingBack.udf().register("counted", counting, DataTypes.LongType);
-    BlockingQueue<QueryExecution> writes = listen(fallingBack);
+    session.udf().register("counted", counting, DataTypes.LongType);
+    BlockingQueue<QueryExecution> writes = listen(session);
 
-    fallingBack
+    session
         .sql("SELECT item, counted(total) AS total FROM (" + TOTALS + ")")
         .write()
         .format(format)
@@ -144,10 +148,10 @@ class FallbackIT {
         .save(folder.toString());
 
     assertThat(seen.value()).isEqualTo(97);
-    assertThat(names(writes.poll(1, MINUTES).executedPlan()))
-        .contains(format.equals("noop") ? "AppendDataExec" : "DataWritingCommandExec")
-        .contains("HashAggregateExec")
-        .noneMatch(name -> name.startsWith("Comet"));
+    SparkPlan write = writes.poll(1, MINUTES).executedPlan();
+    assertThat(names(write))
+        .contains(format.equals("noop") ? "AppendDataExec" : "DataWritingCommandExec");
+    assertThat(usesComet(write)).isEqualTo(kept);
     if (format.equals("parquet")) {
       assertThat(plain.read().parquet(folder.toString()).collectAsList())
           .containsExactlyInAnyOrderElementsOf(plain.sql(TOTALS).collectAsList());

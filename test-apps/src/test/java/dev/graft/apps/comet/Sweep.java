@@ -24,6 +24,8 @@ public final class Sweep {
             .config("spark.sql.shuffle.partitions", 4)
             // In step with the tables, so that all kinds of join occur and some are re-planned.
             .config("spark.sql.autoBroadcastJoinThreshold", "200k")
+            .config("spark.sql.maxMetadataStringLength", 100_000)
+            .config("spark.sql.debug.maxToStringFields", 1000)
             .getOrCreate();
     Tables.register(spark, Path.of(arguments[0]), 0.02);
     for (String name : arguments[1].split(",", -1)) {

@@ -40,6 +40,11 @@ public final class ForkedJvm {
     return option("-D" + key + "=" + value);
   }
 
+  public ForkedJvm first(Path classPathEntry) {
+    classPath.add(0, classPathEntry.toString());
+    return this;
+  }
+
   public ForkedJvm without(Predicate<String> classPathEntry) {
     assertThat(classPath.removeIf(classPathEntry)).as("the class path had the entry").isTrue();
     return this;

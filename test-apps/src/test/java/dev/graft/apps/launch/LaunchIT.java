@@ -11,10 +11,15 @@ import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.apps.harness.ForkedJvm;
 import dev.graft.apps.harness.ForkedJvm.Output;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.comet.future.UnknownComet;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.ClassVisitor;
+import org.apache.xbean.asm9.ClassWriter;
+import org.apache.xbean.asm9.MethodVisitor;
+import org.apache.xbean.asm9.Opcodes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,18 +82,12 @@ class LaunchIT {
   }
 
   @Test
-  void anUnrecognisedCometIsLeftAlone() throws Exception {
-    Output output =
-        fallingBack()
-            .withAgent()
-            .without(LaunchIT::isComet)
-            .conf("spark.sql.extensions", UnknownComet.class.getName())
-            .run(SmallJob.class, "plain");
-    assertThat(output.out()).isEqualTo(ON_SPARK);
+  void aCometWithOneUnrecognisedRuleIsLeftAlone() throws Exception {
+    Output output = fallingBack().withAgent().first(patchedExecRule()).run(SmallJob.class, "comet");
+    assertThat(output.out()).isEqualTo(ON_COMET);
     assertThat(output.log())
         .containsExactly(
-            "WARN graft comet version=unknown mode=off:"
-                + " there is no class org.apache.comet.rules.CometScanRule");
+            OFF + "org.apache.comet.rules.CometExecRule has no method SparkPlan apply(SparkPlan)");
   }
 
   @Test
@@ -122,6 +121,27 @@ class LaunchIT {
             "WARN graft's estimator "
                 + name
                 + " failed, so the query runs as set up: java.lang.IllegalStateException: no model");
+  }
+
+  /** The real rule with its methods marked as bridges, so that it runs but Graft finds no hook. */
+  private Path patchedExecRule() throws IOException {
+    String rule = "org/apache/comet/rules/CometExecRule";
+    ClassWriter writer = new ClassWriter(0);
+    new ClassReader(rule)
+        .accept(
+            new ClassVisitor(Opcodes.ASM9, writer) {
+              @Override
+              public MethodVisitor visitMethod(
+                  int access, String name, String descriptor, String signature, String[] thrown) {
+                int bridge = name.equals("apply") ? Opcodes.ACC_BRIDGE : 0;
+                return super.visitMethod(access | bridge, name, descriptor, signature, thrown);
+              }
+            },
+            0);
+    Path classes = folder.resolve("patch");
+    Files.createDirectories(classes.resolve(rule).getParent());
+    Files.write(classes.resolve(rule + ".class"), writer.toByteArray());
+    return classes;
   }
 
   private ForkedJvm fallingBack() {
