@@ -25,7 +25,7 @@ public final class CostKeys {
       Setting.of(
           "spark.comet.cbo.exprCost.<Expression>",
           Format.notNegative(),
-          "Comet's time for that expression over Spark's, in place of its family's speed-up");
+          "Comet's time over Spark's for the expression of that class, such as `RLike`");
 
   public static final List<Setting<?>> ALL = all();
 
