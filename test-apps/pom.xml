@@ -20,6 +20,9 @@
     <graft.jar>${project.basedir}/../shaded/target/graft.jar</graft.jar>
     <!-- Generated tables, shared by all builds. -->
     <graft.data>${project.basedir}/target/data</graft.data>
+    <!-- The Spark that the Gluten recordings were made on. -->
+    <gluten.spark>${project.basedir}/../agent/target/spark.classpath</gluten.spark>
+    <jmh.version>1.37</jmh.version>
     <spark.options>${project.basedir}/spark.options</spark.options>
   </properties>
 
@@ -65,12 +68,47 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
     <!-- Classes compiled for one Spark do not run on another. -->
     <directory>${project.basedir}/target/comet-${comet.version}</directory>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- What the Gluten tests run in forked JVMs, some of which are Java 8. -->
+            <id>java-8</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <testRelease>8</testRelease>
+              <proc>none</proc>
+              <outputDirectory>${project.build.directory}/java-8-classes</outputDirectory>
+              <testIncludes>
+                <include>dev/graft/apps/gluten/forked/**</include>
+                <include>com/acme/**</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -84,6 +122,7 @@
             <graft.jar>${graft.jar}</graft.jar>
             <graft.data>${graft.data}</graft.data>
             <comet.version>${comet.version}</comet.version>
+            <gluten.spark>${gluten.spark}</gluten.spark>
             <jvm.options>${spark.options}</jvm.options>
           </systemPropertyVariables>
         </configuration>
@@ -124,6 +163,37 @@
                     <argument>dev.graft.apps.demo.Demo</argument>
                     <argument>${graft.data}</argument>
                     <argument>${comet.version}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>gluten-benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.graft.apps.benchmark.SessionConfBenchmark</argument>
+                    <argument>${graft.jar}</argument>
+                    <argument>${gluten.jars}/gluten-1.6.0.jar</argument>
+                    <argument>${gluten.spark}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -2,13 +2,14 @@ package dev.graft.agent;
 
 import dev.graft.comet.CometStatus;
 import dev.graft.file.AgentFile;
+import dev.graft.gluten.GlutenHooks;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs before the application, so it must never throw (the JVM would abort), start logging (Spark
- * has yet to configure it) or take time (most JVMs never load a target). It only registers a
- * transformer that compares class names.
+ * has yet to configure it) or take time (most JVMs never load a target). It only registers
+ * transformers that compare class names.
  */
 public final class GraftAgent {
   private static boolean started;
@@ -23,6 +24,7 @@ public final class GraftAgent {
         started = true;
         AgentFile.set(file);
         instrumentation.addTransformer(CometStatus.INSTANCE.transformer());
+        instrumentation.addTransformer(GlutenHooks.transformer());
       }
     } catch (Throwable fault) {
       System.err.println("graft mode=off: the agent could not start: " + fault);

@@ -2,21 +2,17 @@ package dev.graft.comet;
 
 import dev.graft.log.Log;
 import dev.graft.weave.HookTransformer;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.graft.weave.Versions;
 import java.lang.instrument.ClassFileTransformer;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Knows whether all hooks are in place for a given Comet, and logs the status line. */
 public final class CometStatus implements HookTransformer.Listener {
   public static final CometStatus INSTANCE = new CometStatus();
-
-  private static final String UNKNOWN_VERSION = "unknown";
 
   private final HookTransformer transformer = new HookTransformer(CometHooks.ALL, this);
   private final Map<ClassLoader, String> versions =
@@ -73,21 +69,9 @@ public final class CometStatus implements HookTransformer.Listener {
   public String version(ClassLoader comet) {
     String version = versions.get(comet);
     if (version == null) {
-      version = readVersion(comet);
+      version = Versions.read(comet, "comet-git-info.properties", "git.build.version");
       versions.put(comet, version);
     }
     return version;
-  }
-
-  private static String readVersion(ClassLoader comet) {
-    try (InputStream input = comet.getResourceAsStream("comet-git-info.properties")) {
-      Properties build = new Properties();
-      if (input != null) {
-        build.load(input);
-      }
-      return build.getProperty("git.build.version", UNKNOWN_VERSION);
-    } catch (IOException e) {
-      return UNKNOWN_VERSION;
-    }
   }
 }

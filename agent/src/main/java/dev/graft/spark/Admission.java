@@ -5,6 +5,8 @@ import dev.graft.config.Catalog;
 import dev.graft.cost.BuiltInCosts;
 import dev.graft.decision.DecisionKeys;
 import dev.graft.decision.Mode;
+import dev.graft.declarations.GlutenKeys;
+import dev.graft.gluten.GlutenHooks;
 import dev.graft.log.Log;
 import dev.graft.settings.Settings;
 import java.io.IOException;
@@ -45,6 +47,10 @@ final class Admission {
       return comet.isPresent() || wanted
           ? off(version, Catalog.ENABLED.key() + " is false")
           : Optional.empty();
+    }
+    if (!GlutenHooks.hasLoaded() && GlutenKeys.askForGluten(settings)) {
+      GlutenHooks.reportOff(
+          "none", "declarations or corrections are set, but no Gluten has loaded");
     }
     if (!comet.isPresent()) {
       return wanted

@@ -16,10 +16,11 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Nil$;
 
 /**
- * Calls by name the methods that one jar cannot link to: Comet's, which may be in a child loader,
- * and those of Spark that mention {@code Seq}, which is another type in Scala 2.12 and 2.13.
+ * Calls by name the methods that one jar cannot link to: Comet's and Gluten's, which may be in a
+ * child loader, and those of Spark that mention {@code Seq}, which is another type in Scala 2.12
+ * and 2.13.
  */
-final class Scala {
+public final class Scala {
   private static final ClassValue<Map<String, Optional<Method>>> METHODS =
       new ClassValue<Map<String, Optional<Method>>>() {
         @Override
@@ -34,9 +35,9 @@ final class Scala {
     return type.cast(call(target, method));
   }
 
-  /** The result of a method that the target may lack. */
-  static Optional<Object> find(Object target, String method) {
-    return method(target, method, 0).map(found -> invoke(found, target));
+  /** The result of a method that the target may lack, or that may return null. */
+  public static Optional<Object> find(Object target, String method, Object... arguments) {
+    return method(target, method, arguments.length).map(found -> invoke(found, target, arguments));
   }
 
   static <T> List<T> list(Object target, String method, Class<T> type) {
@@ -59,11 +60,11 @@ final class Scala {
     return seq;
   }
 
-  static <T> Optional<T> optional(Option<T> option) {
+  public static <T> Optional<T> optional(Option<T> option) {
     return option.isEmpty() ? Optional.empty() : Optional.ofNullable(option.get());
   }
 
-  static Object call(Object target, String name, Object... arguments) {
+  public static Object call(Object target, String name, Object... arguments) {
     Method method =
         method(target, name, arguments.length)
             .orElseThrow(() -> new NoSuchMethodError(target.getClass().getName() + "." + name));
@@ -82,7 +83,7 @@ final class Scala {
                     .findFirst());
   }
 
-  private static Object invoke(Method method, Object target, Object... arguments) {
+  public static Object invoke(Method method, Object target, Object... arguments) {
     try {
       return method.invoke(target, arguments);
     } catch (InvocationTargetException e) {

@@ -7,25 +7,21 @@ import dev.graft.settings.Entry;
 import dev.graft.settings.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Tuple2;
 
-/** A query's settings: the session beats Spark's start-up conf, which beats the agent's file. */
-final class SparkSettings {
+/** Graft's settings: the session beats Spark's start-up conf, which beats the agent's file. */
+public final class SparkSettings {
   private SparkSettings() {}
 
   static Settings of(Object session, SQLConf sessionConf) throws IOException {
-    Map<String, String> startUp = new HashMap<>();
-    for (Tuple2<String, String> pair :
-        Scala.get(session, "sparkContext", SparkContext.class).conf().getAll()) {
-      if (Catalog.owns(pair._1())) {
-        startUp.put(pair._1(), pair._2());
-      }
-    }
+    Map<String, String> startUp =
+        owned(Scala.get(session, "sparkContext", SparkContext.class).conf());
     List<Entry> entries = new ArrayList<>();
     Map<String, String> inSession = sessionConf.settings();
     synchronized (inSession) {
@@ -37,8 +33,26 @@ final class SparkSettings {
             }
           });
     }
-    startUp.forEach((key, value) -> entries.add(Entry.atStartUp(key, value, "the start-up conf")));
-    entries.addAll(AgentFile.entries());
+    entries.addAll(atStartUp(startUp));
     return Catalog.resolve(entries, Log::warnOnce);
+  }
+
+  /** The keys under Graft's prefixes. */
+  public static Map<String, String> owned(SparkConf conf) {
+    Map<String, String> owned = new TreeMap<>();
+    for (Tuple2<String, String> pair : conf.getAll()) {
+      if (Catalog.owns(pair._1())) {
+        owned.put(pair._1(), pair._2());
+      }
+    }
+    return owned;
+  }
+
+  /** The start-up conf, then the agent's file. */
+  public static List<Entry> atStartUp(Map<String, String> conf) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    conf.forEach((key, value) -> entries.add(Entry.atStartUp(key, value, "the start-up conf")));
+    entries.addAll(AgentFile.entries());
+    return entries;
   }
 }

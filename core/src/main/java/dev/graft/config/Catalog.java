@@ -2,6 +2,7 @@ package dev.graft.config;
 
 import dev.graft.cost.CostKeys;
 import dev.graft.decision.DecisionKeys;
+import dev.graft.declarations.GlutenKeys;
 import dev.graft.settings.Entry;
 import dev.graft.settings.Format;
 import dev.graft.settings.Setting;
@@ -34,6 +35,7 @@ public final class Catalog {
 
   private static List<Setting<?>> all() {
     List<Setting<?>> all = new ArrayList<>(DecisionKeys.ALL);
+    all.addAll(GlutenKeys.ALL);
     all.add(ENABLED);
     all.addAll(CostKeys.ALL);
     return Collections.unmodifiableList(all);

@@ -16,11 +16,11 @@ public abstract class Entry {
     return new AutoValue_Entry(key, value, "the session", true);
   }
 
-  abstract String key();
+  public abstract String key();
 
-  abstract String value();
+  public abstract String value();
 
-  abstract String place();
+  public abstract String place();
 
   abstract boolean fromSession();
 }

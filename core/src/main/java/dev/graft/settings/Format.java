@@ -3,8 +3,11 @@ package dev.graft.settings;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -50,6 +53,32 @@ public final class Format<T> {
 
   public static Format<String> className() {
     return new Format<>("a class name", text -> matching(CLASS_NAME, text));
+  }
+
+  public static Format<String> text(String allowed) {
+    return new Format<>(allowed, Optional::of);
+  }
+
+  /** Some of the values, written as {@code none}, {@code all} or a list of names. */
+  public static <T> Format<Set<T>> anyOf(T[] values) {
+    Format<T> each = oneOf(values);
+    return new Format<>(
+        "none, all, or a list with any" + each.allowed.substring("one".length()),
+        text -> {
+          Set<T> chosen = new LinkedHashSet<>();
+          if (text.equalsIgnoreCase("all")) {
+            Collections.addAll(chosen, values);
+          } else if (!text.equalsIgnoreCase("none")) {
+            for (String name : text.split(",", -1)) {
+              Optional<T> value = each.parse(name);
+              if (!value.isPresent()) {
+                return Optional.empty();
+              }
+              chosen.add(value.get());
+            }
+          }
+          return Optional.of(Collections.unmodifiableSet(chosen));
+        });
   }
 
   /** What is allowed, in words. */

@@ -60,7 +60,7 @@ public final class Setting<T> {
     return startUp;
   }
 
-  boolean defines(String candidate) {
+  public boolean defines(String candidate) {
     return isFamily()
         ? candidate.startsWith(stem()) && candidate.length() > stem().length()
         : candidate.equals(key);

@@ -45,6 +45,11 @@ public final class Settings {
     return find(setting).orElseThrow(() -> new IllegalStateException(setting.key() + " is unset"));
   }
 
+  /** Whether the key, or any member of the family, has a valid entry. */
+  public boolean isSet(Setting<?> setting) {
+    return values.keySet().stream().anyMatch(setting::defines);
+  }
+
   public <T> Optional<T> find(Setting<T> setting) {
     String text = values.get(setting.key());
     return text == null ? setting.defaultValue() : setting.format().parse(text);

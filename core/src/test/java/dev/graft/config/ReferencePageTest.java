@@ -27,7 +27,9 @@ class ReferencePageTest {
         setting.key(),
         setting
             .defaultValue()
-            .map(value -> "`" + value.toString().toLowerCase(Locale.ROOT) + "`")
+            .map(
+                value ->
+                    "`" + value.toString().toLowerCase(Locale.ROOT).replace("[]", "none") + "`")
             .orElse(""),
         setting.format().allowed(),
         setting.isStartUp() ? "*Start-up.* " : "",

@@ -51,7 +51,7 @@ class JarIT {
     assertThat(process.getErrorStream()).isEmpty();
     assertThat(process.waitFor()).isZero();
     assertThat(loaded.lines().filter(line -> line.contains(" dev.graft.")))
-        .hasSizeBetween(1, 12)
+        .hasSizeBetween(1, 15)
         .noneMatch(line -> line.contains("bytebuddy"));
   }
 }

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 /** Runs a main class in a new JVM, on the tests' class path, which does not hold Graft. */
 public final class ForkedJvm {
   private final Path folder;
+  private final List<String> launcher =
+      new ArrayList<>(List.of(java(System.getProperty("java.home")), "@" + Build.JVM_OPTIONS));
   private final List<String> options = new ArrayList<>();
   private final List<String> classPath = new ArrayList<>(testClassPath().toList());
 
@@ -40,8 +42,26 @@ public final class ForkedJvm {
     return option("-D" + key + "=" + value);
   }
 
+  /** Java 8 needs no packages opened, and reads no argument file. */
+  public ForkedJvm onJava8(String home) {
+    launcher.clear();
+    launcher.add(java(home));
+    return this;
+  }
+
+  public ForkedJvm classPath(String entries) {
+    classPath.clear();
+    classPath.add(entries);
+    return this;
+  }
+
   public ForkedJvm first(Path classPathEntry) {
     classPath.add(0, classPathEntry.toString());
+    return this;
+  }
+
+  public ForkedJvm last(Path classPathEntry) {
+    classPath.add(classPathEntry.toString());
     return this;
   }
 
@@ -55,11 +75,13 @@ public final class ForkedJvm {
     return this;
   }
 
+  private static String java(String home) {
+    return Path.of(home, "bin", "java").toString();
+  }
+
   /** Fails the test unless the JVM exits by itself, with status 0. */
   public Output run(Class<?> main, String... arguments) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("@" + Build.JVM_OPTIONS);
+    List<String> command = new ArrayList<>(launcher);
     // These JVMs are too short-lived to repay the optimising compiler.
     command.add("-XX:TieredStopAtLevel=1");
     command.addAll(options);

@@ -1,0 +1,63 @@
+package dev.graft.spark.gluten;
+
+import dev.graft.delivery.Call;
+import dev.graft.spark.Scala;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * One of Gluten's two methods, in any of its shapes: it takes a Scala map, and gives either kind.
+ */
+final class ConfMethod {
+  private final Method method;
+
+  ConfMethod(Class<?> config, String name) {
+    method =
+        Arrays.stream(config.getMethods())
+            .filter(each -> each.getName().equals(name) && each.getParameterCount() == 2)
+            .filter(
+                each -> scala.collection.Map.class.isAssignableFrom(each.getParameterTypes()[1]))
+            .filter(
+                each ->
+                    each.getReturnType() == Map.class
+                        || each.getReturnType().isInstance(ScalaMaps.EMPTY))
+            .findFirst()
+            .orElseThrow(() -> new NoSuchMethodError(name + " has other kinds of map"));
+  }
+
+  Call call(Object config, String backend, Object conf) {
+    return new Call() {
+      @Override
+      public void forEachSetting(BiConsumer<String, String> action) {
+        ScalaMaps.forEach(conf, action);
+      }
+
+      @Override
+      public Map<String, String> original() {
+        return copy(Scala.invoke(method, config, backend, conf));
+      }
+
+      @Override
+      public Map<String, String> originalDefaults() {
+        return copy(Scala.invoke(method, config, backend, ScalaMaps.EMPTY));
+      }
+    };
+  }
+
+  Object result(Map<String, String> settings) {
+    return method.getReturnType() == Map.class ? settings : ScalaMaps.immutable(settings);
+  }
+
+  private static Map<String, String> copy(Object result) {
+    Map<String, String> copy = new HashMap<>();
+    if (result instanceof Map) {
+      ((Map<?, ?>) result).forEach((key, value) -> copy.put((String) key, (String) value));
+    } else {
+      ScalaMaps.forEach(result, copy::put);
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.graft.spark.gluten;
+
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+
+/** The lines that are copied into the methods that {@code GlutenHooks} names. */
+final class GlutenAdvices {
+  private GlutenAdvices() {}
+
+  static final class Session {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
+    static @Nullable Object enter(
+        @Advice.This Object config,
+        @Advice.Argument(0) String backend,
+        @Advice.Argument(1) Object conf) {
+      return NativeConf.session(config, backend, conf);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Enter @Nullable Object answer,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) Object result) {
+      result = answer == null ? result : answer;
+    }
+
+    private Session() {}
+  }
+
+  static final class Backend {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
+    static @Nullable Object enter(
+        @Advice.This Object config,
+        @Advice.Argument(0) String backend,
+        @Advice.Argument(1) Object conf) {
+      return NativeConf.backend(config, backend, conf);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Enter @Nullable Object answer,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) Object result) {
+      result = answer == null ? result : answer;
+    }
+
+    private Backend() {}
+  }
+}

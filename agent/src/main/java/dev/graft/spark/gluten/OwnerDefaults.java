@@ -1,0 +1,84 @@
+package dev.graft.spark.gluten;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.spark.Scala;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.internal.config.ConfigEntry;
+import org.apache.spark.internal.config.ConfigEntry$;
+import org.apache.spark.sql.internal.SQLConf$;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * Reads defaults from the entries of the running Spark and Gluten. It initialises none of Gluten's
+ * conf objects, because that would change which keys count as static.
+ */
+public final class OwnerDefaults {
+  /** Where Gluten keeps its entries from 1.6.0, and from 1.4.0. Before that they are Spark's. */
+  private static final String[] TABLES = {
+    "org.apache.gluten.config.ConfigRegistry$", "org.apache.gluten.config.ConfigEntry$"
+  };
+
+  private final @Nullable Object glutenTable;
+  private final Map<String, Object> entries = new ConcurrentHashMap<>();
+
+  OwnerDefaults(ClassLoader gluten) {
+    glutenTable = table(gluten);
+    // An entry exists once the object that declares it is initialised.
+    requireNonNull(SQLConf$.MODULE$);
+    requireNonNull(org.apache.spark.internal.config.package$.MODULE$);
+  }
+
+  /** Called by name from the API. */
+  public static @Nullable String forThisThread(String key) {
+    return new OwnerDefaults(Thread.currentThread().getContextClassLoader())
+        .defaultOf(key)
+        .orElse(null);
+  }
+
+  /** Asks the entry each time, because a default such as the time zone may change. */
+  Optional<String> defaultOf(String key) {
+    Object entry = entries.get(key);
+    if (entry == null) {
+      entry = glutenEntry(key).orElseGet(() -> ConfigEntry$.MODULE$.findEntry(key));
+      if (entry == null) {
+        return Optional.empty();
+      }
+      entries.put(key, entry);
+    }
+    // Gluten hands its own keys over as converted, and Spark's as they are written.
+    if (key.startsWith("spark.gluten.")) {
+      return Scala.optional((Option<?>) Scala.call(entry, "defaultValue")).map(Object::toString);
+    }
+    String written =
+        entry instanceof ConfigEntry
+            ? ((ConfigEntry<?>) entry).defaultValueString()
+            : (String) Scala.call(entry, "defaultValueString");
+    // "<undefined>", or "<value of another.key>".
+    return written.startsWith("<") ? Optional.empty() : Optional.of(written);
+  }
+
+  Optional<Object> glutenEntry(String key) {
+    Optional<Object> found =
+        glutenTable == null ? Optional.empty() : Scala.find(glutenTable, "findEntry", key);
+    return found.flatMap(
+        entry ->
+            entry instanceof Option
+                ? Scala.optional((Option<?>) entry).map(Object.class::cast)
+                : Optional.of(entry));
+  }
+
+  private static @Nullable Object table(ClassLoader gluten) {
+    for (String name : TABLES) {
+      try {
+        return Class.forName(name, true, gluten).getField("MODULE$").get(null);
+      } catch (ReflectiveOperationException e) {
+        // Another version's place.
+      }
+    }
+    return null;
+  }
+}

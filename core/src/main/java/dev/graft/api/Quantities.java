@@ -1,0 +1,73 @@
+package dev.graft.api;
+
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Sizes and times as Spark writes them. They fail with the exception classes that Spark's do. */
+final class Quantities {
+  private static final Pattern QUANTITY = Pattern.compile("(-?[0-9]+)([a-z]*)");
+  private static final Pattern SIZE_UNIT = Pattern.compile("b|[kmgtp]b?");
+  private static final Pattern BARE_NUMBER = Pattern.compile("[0-9]+(\\.[0-9]+)?");
+
+  private Quantities() {}
+
+  static long bytes(String size, long bytesPerBareUnit) {
+    Matcher parts = parts(size);
+    if (parts.group(1).startsWith("-")) {
+      throw new NumberFormatException("a size cannot be negative");
+    }
+    long count = Long.parseLong(parts.group(1));
+    long unit = parts.group(2).isEmpty() ? bytesPerBareUnit : bytesPer(parts.group(2));
+    if (count > Long.MAX_VALUE / unit) {
+      throw new IllegalArgumentException("the size is too large");
+    }
+    return count * unit;
+  }
+
+  static long bytesPer(String unit) {
+    if (!SIZE_UNIT.matcher(unit).matches()) {
+      throw new NumberFormatException("the unit of a size must be one of b, k, m, g, t, p");
+    }
+    return 1L << (10 * "bkmgtp".indexOf(unit.charAt(0)));
+  }
+
+  static long time(String time, TimeUnit unit) {
+    Matcher parts = parts(time);
+    return unit.convert(
+        Long.parseLong(parts.group(1)), parts.group(2).isEmpty() ? unit : timeUnit(parts.group(2)));
+  }
+
+  static TimeUnit timeUnit(String unit) {
+    switch (unit) {
+      case "us":
+        return TimeUnit.MICROSECONDS;
+      case "ms":
+        return TimeUnit.MILLISECONDS;
+      case "s":
+        return TimeUnit.SECONDS;
+      case "m":
+      case "min":
+        return TimeUnit.MINUTES;
+      case "h":
+        return TimeUnit.HOURS;
+      case "d":
+        return TimeUnit.DAYS;
+      default:
+        throw new NumberFormatException("the unit of a time must be one of us, ms, s, min, h, d");
+    }
+  }
+
+  static String withUnit(String value, String unit) {
+    return BARE_NUMBER.matcher(value.trim()).matches() ? value.trim() + unit : value;
+  }
+
+  private static Matcher parts(String quantity) {
+    Matcher parts = QUANTITY.matcher(quantity.trim().toLowerCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw new NumberFormatException("it must be a whole number with an optional unit");
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.graft.declarations;
+
+import com.google.auto.value.AutoValue;
+import dev.graft.api.Declaration;
+import dev.graft.api.Mutability;
+import dev.graft.declarations.Rule.Action;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A user's or a component's declaration, and the place that it came from. */
+@AutoValue
+public abstract class Declared {
+  Declared() {}
+
+  public static Declared of(Declaration declaration, String source) {
+    return new AutoValue_Declared(declaration, source);
+  }
+
+  public abstract Declaration declaration();
+
+  public abstract String source();
+
+  /** Whether the two are about the same key, as set or as delivered. */
+  public final boolean overlaps(Declaration other) {
+    Declaration own = declaration();
+    return own.isPrefix() == other.isPrefix()
+        && (own.key().equals(other.key()) || own.deliveredKey().equals(other.deliveredKey()));
+  }
+
+  /**
+   * A static key leaves the session channel, where one of Gluten's prefixes may have put it. One
+   * that Gluten lists there by name stays, because native code may fail without it.
+   */
+  public final List<Rule> rules(List<Rule> builtIn) {
+    Declaration own = declaration();
+    List<Rule> rules = new ArrayList<>();
+    Channel.of(own.mutability()).forEach(to -> rules.add(Rule.of(own, to, Action.DELIVER)));
+    if (own.mutability() == Mutability.STATIC
+        && !own.isPrefix()
+        && builtIn.stream().noneMatch(rule -> rule.names(own.deliveredKey(), Channel.SESSION))) {
+      rules.add(Rule.of(own, Channel.SESSION, Action.DROP));
+    }
+    return rules;
+  }
+
+  /** For messages, so without the declaration's default. */
+  @Override
+  public final String toString() {
+    return "the declaration of " + declaration().key() + " in " + source();
+  }
+}

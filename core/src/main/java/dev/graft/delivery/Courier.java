@@ -1,0 +1,144 @@
+package dev.graft.delivery;
+
+import static java.util.Collections.emptyMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.api.Declaration;
+import dev.graft.declarations.BuiltIns;
+import dev.graft.declarations.Channel;
+import dev.graft.declarations.Correction;
+import dev.graft.declarations.Declared;
+import dev.graft.declarations.GlutenVersion;
+import dev.graft.declarations.Rule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the calls of one Gluten, for one backend, from any thread and without locks.
+ *
+ * <p>A version number cannot tell a fork from the real thing. So whenever a call holds a key or a
+ * value not seen before, Gluten's own method runs too, and is compared with the built-in
+ * declarations. From the first difference on, its result is the base of every answer: overlay mode.
+ */
+public final class Courier {
+  private final String version;
+  private final Host host;
+  private final List<Declaration> watched = new ArrayList<>();
+  private final AtomicReference<Registry> registry;
+  private final AtomicBoolean overlay = new AtomicBoolean();
+  private final AtomicBoolean announced = new AtomicBoolean();
+  private final Set<Channel> delivered = ConcurrentHashMap.newKeySet();
+  private final AtomicReference<@Nullable StartUpValues> startUp = new AtomicReference<>();
+
+  /** Takes the version as Gluten reports it. */
+  public Courier(String version, String backend, Set<Correction> wanted, Host host) {
+    this.version = version;
+    this.host = host;
+    GlutenVersion nearest = GlutenVersion.nearest(version);
+    List<Rule> stock = BuiltIns.stock(nearest, backend);
+    List<Rule> corrections = BuiltIns.corrections(wanted, nearest, backend);
+    registry = new AtomicReference<>(new Registry(stock, corrections, host));
+    if (wanted.contains(Correction.MUTABILITY)) {
+      watched.addAll(BuiltIns.readOnlyAtStartUp(nearest, backend));
+    }
+  }
+
+  /** Returns a new, mutable map, or nothing if Gluten's own method must run, and throw. */
+  public Optional<Map<String, String>> deliver(Channel channel, Call call) {
+    Registry current = requireNonNull(registry.get());
+    Sieve.Sifted sifted = current.sieve(channel).sift(call);
+    boolean first = !delivered.contains(channel);
+    if (first || sifted.hasAnythingNew) {
+      return examine(channel, call, first || sifted.hasNewKey);
+    }
+    Selection selection = current.selection(channel);
+    boolean laysOver = overlay.get();
+    Optional<Map<String, String>> result =
+        Outcome.of(laysOver ? call::original : () -> selection.stock(sifted.conf)).result();
+    result.ifPresent(base -> selection.change(sifted.conf, base, !laysOver));
+    return result;
+  }
+
+  private Optional<Map<String, String>> examine(Channel channel, Call call, boolean hasNewKey) {
+    Map<String, String> conf = new HashMap<>();
+    call.forEachSetting(conf::put);
+    // First, because it initialises the conf objects that own defaults and registrations.
+    Outcome original = Outcome.of(call::original);
+    // A new key may come with a jar that was added since the last look.
+    Registry current = hasNewKey ? discover() : requireNonNull(registry.get());
+    Selection selection = current.selection(channel);
+    if (!overlay.get()) {
+      findDifference(channel, selection, call, conf, original).ifPresent(this::layOver);
+    }
+    if (!overlay.get() && announced.compareAndSet(false, true)) {
+      host.info("graft gluten version=" + version + " mode=registry");
+    }
+
+    Optional<Map<String, String>> result = original.result();
+    if (result.isPresent()) {
+      selection.change(conf, result.get(), !overlay.get());
+      watchStartUpKeys(channel, conf, current);
+      current.sieve(channel).remember(conf);
+      if (delivered.add(channel)) {
+        report(channel, selection, result.get().keySet());
+      }
+    }
+    return result;
+  }
+
+  private Registry discover() {
+    boolean late = delivered.contains(Channel.BACKEND);
+    List<Declared> found = host.declarations();
+    return registry.updateAndGet(known -> known.with(found, late));
+  }
+
+  private Optional<String> findDifference(
+      Channel channel, Selection selection, Call call, Map<String, String> conf, Outcome original) {
+    if (!GlutenVersion.nearest(version).reported().equals(version)) {
+      return Optional.of("this version's lists are not built in");
+    }
+    Optional<String> keys = Outcome.of(() -> selection.stock(conf)).difference(original);
+    if (!keys.isPresent() && !delivered.contains(channel)) {
+      // A value that is set hides the default.
+      keys =
+          Outcome.of(() -> selection.stock(emptyMap()))
+              .difference(Outcome.of(call::originalDefaults));
+    }
+    return keys.map(each -> "its " + channel + " channel differs from that release in " + each);
+  }
+
+  private void layOver(String reason) {
+    if (overlay.compareAndSet(false, true)) {
+      host.info("graft gluten version=" + version + " mode=overlay: " + reason);
+    }
+  }
+
+  private void watchStartUpKeys(Channel channel, Map<String, String> conf, Registry current) {
+    StartUpValues values = startUp.get();
+    if (channel == Channel.BACKEND && values == null) {
+      startUp.compareAndSet(null, new StartUpValues(conf));
+    } else if (channel == Channel.SESSION && values != null) {
+      List<Declaration> declarations = new ArrayList<>(watched);
+      current.declared().forEach(each -> declarations.add(each.declaration()));
+      values.warnOfChanges(conf, declarations, host);
+    }
+  }
+
+  private void report(Channel channel, Selection selection, Set<String> keys) {
+    host.info(
+        String.format(
+            "graft gluten delivered on the %s channel: declared or corrected %s, built in %s",
+            channel,
+            keys.stream().filter(selection::changes).sorted().collect(toList()),
+            keys.stream().filter(key -> !selection.changes(key)).sorted().collect(toList())));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.graft.delivery;
+
+import dev.graft.api.Mutability;
+import dev.graft.declarations.Declared;
+import java.util.List;
+import java.util.Optional;
+
+/** What deliveries need of the JVM around them. Every answer is of the moment. */
+public interface Host {
+  /** Users' and components' declarations, in order of precedence. */
+  List<Declared> declarations();
+
+  Optional<String> ownerDefault(String key);
+
+  boolean isStatic(String key);
+
+  /** How Spark SQL or Gluten has the key registered, if at all. */
+  Optional<Mutability> registration(String key);
+
+  String hadoopUser();
+
+  String hadoopTokens();
+
+  void info(String message);
+
+  void warnOnce(String message);
+}

@@ -1,0 +1,192 @@
+package dev.graft.apps.gluten;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.graft.apps.gluten.Gluten.Result;
+import dev.graft.apps.gluten.forked.Maps;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.jar.JarFile;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.ClassWriter;
+import org.apache.xbean.asm9.commons.ClassRemapper;
+import org.apache.xbean.asm9.commons.Remapper;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Users' and components' declarations, corrections and forks, through the packaged agent. */
+class DeclarationsIT {
+  private static final String VERSION = "1.6.0";
+  private static final String DECLARE = "spark.graft.gluten.declare.";
+  private static final Path COMPONENT = Path.of("test-classes/component").toAbsolutePath();
+
+  @TempDir Path folder;
+  private Gluten gluten;
+
+  @BeforeEach
+  void setUp() throws Exception {
+    gluten = new Gluten(folder, VERSION);
+  }
+
+  @Test
+  void aComponentDeclaresItsKeysFromItsOwnJar() throws Exception {
+    gluten.jvm.withAgent().first(COMPONENT);
+    Map<String, String> settings =
+        Map.of("spark.acme.cache.size", "2m", "spark.acme.cache.parts", "3");
+    Result result =
+        gluten.run(
+            call("empty", "backend", settings).put("describeCodec", true),
+            call("all-known", "session", settings).put("describeCodec", true),
+            call("empty", "session", Map.of("spark.acme.cache.codec", "own"))
+                .put("describeCodec", true));
+
+    assertThat(result.output(0))
+        .containsEntry("spark.acme.cache.size", "2097152")
+        .containsEntry("spark.acme.cache.label", "plain, and simple")
+        .containsEntry("spark.acme.cache.codec", "LZ4")
+        .doesNotContainKey("spark.acme.cache.parts");
+    assertThat(result.output(1))
+        .containsEntry("spark.acme.cache.codec", "ZSTD")
+        .doesNotContainKey("spark.acme.cache.size");
+    assertThat(result.reports())
+        .extracting(report -> report.get("codec").asText())
+        .containsExactly(
+            "LZ4 from the default of spark.io.compression.codec",
+            "ZSTD from spark.io.compression.codec",
+            "OWN from spark.acme.cache.codec");
+    assertThat(result.status()).containsExactly(Gluten.registryMode(VERSION));
+    assertThat(result.log())
+        .filteredOn(line -> line.contains("delivered") && line.contains("spark.acme.cache.label"))
+        .hasSize(2)
+        .noneMatch(line -> line.contains("FAKE") || line.contains("plain"));
+  }
+
+  @Test
+  void aComponentThatComesLateStillReachesSessions() throws Exception {
+    gluten.jvm.withAgent();
+    Result result =
+        gluten.run(
+            call("empty", "backend", Map.of()),
+            call("empty", "session", Map.of()).put("addJar", COMPONENT.toString()));
+    assertThat(result.output(1)).containsKey("spark.acme.cache.label");
+    assertThat(result.status())
+        .contains(
+            "WARN graft found the declaration of spark.acme.cache.codec in the provider"
+                + " com.acme.cache.CacheSettings too late for the start of Gluten's backend");
+  }
+
+  @Test
+  void theConfAndTheFileDeclareAndCorrectButASessionCannot() throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("graft.conf"),
+            """
+            spark.graft.gluten.declare.spark.acme.broken  modifiable, uppercase
+            spark.graft.gluten.declare.spark.acme.mode    static
+            spark.graft.gluten.declare.spark.sql.shuffle.partitions  static
+            spark.graft.gluten.corrections                reservation-block-size
+            """);
+    gluten.jvm.withAgent(file);
+    Map<String, String> settings =
+        Map.of(
+            "spark.acme.mode",
+            "fast",
+            "spark.acme.sly",
+            "1",
+            DECLARE + "spark.acme.sly",
+            "modifiable");
+    ObjectNode start = call("all-known", "backend", Map.of());
+    start
+        .putObject("sparkConf")
+        .put("spark.driver.host", "127.0.0.1")
+        .put("spark.ui.enabled", "false")
+        .put(DECLARE + "spark.acme.mode", "modifiable, upper-case");
+    Result result = gluten.run(start, call("empty", "session", settings));
+
+    assertThat(result.output(0))
+        .containsEntry("spark.gluten.memory.reservationBlockSize", "16777216")
+        .containsEntry("spark.sql.shuffle.partitions", "17");
+    assertThat(result.output(1))
+        .containsEntry("spark.acme.mode", "FAST")
+        .doesNotContainKey("spark.acme.sly");
+    assertThat(result.status())
+        .filteredOn(line -> line.startsWith("WARN"))
+        .satisfiesExactlyInAnyOrder(
+            line -> assertThat(line).contains(file + ", line 1: 'uppercase' is not one of"),
+            line -> assertThat(line).contains(file + ", line 2: it conflicts", "the start-up conf"),
+            line -> assertThat(line).contains(file + ", line 3", "treats the key as modifiable"));
+  }
+
+  @Test
+  void aPatchedForkKeepsItsOwnKey() throws Exception {
+    // The fork lists spark.app.name where the release lists another key.
+    String replaced = "spark.io.compression.codec";
+    ObjectNode call = call("all-known", "session", Map.of("spark.acme.mode", "fast"));
+    ((ObjectNode) call.get("output")).put("spark.app.name", "demo").remove(replaced);
+    if (Gluten.REAL_JARS != null) {
+      gluten.jvm.first(patch(replaced, "spark.app.name"));
+    }
+    gluten.jvm.withAgent().conf(DECLARE + "spark.acme.mode", "modifiable");
+    Result result = gluten.run(call("empty", "session", Map.of()), call);
+
+    Map<String, String> expected = Maps.of(call.get("output"));
+    expected.put("spark.acme.mode", "fast");
+    assertThat(result.output(1)).isEqualTo(expected);
+    assertThat(result.status())
+        .endsWith(
+            "INFO graft gluten version=1.6.0 mode=overlay: its session channel differs from that"
+                + " release in spark.app.name, spark.io.compression.codec");
+  }
+
+  @Test
+  void anUnknownVersionGetsAnOverlayThatDropsNothing() throws Exception {
+    Path newer = Files.createDirectories(folder.resolve("newer"));
+    Files.writeString(newer.resolve("gluten-build-info.properties"), "gluten_version=1.9.0");
+    gluten.jvm.withAgent().first(newer).conf("spark.graft.gluten.corrections", "all");
+    ObjectNode call = call("all-known", "backend", Map.of());
+    Result result = gluten.run(call);
+
+    assertThat(result.output(0))
+        .containsKeys(Maps.of(call.get("output")).keySet().toArray(String[]::new))
+        .containsEntry("spark.gluten.memory.reservationBlockSize", "16777216");
+    assertThat(result.status()).singleElement().asString().contains("version=1.9.0 mode=overlay");
+  }
+
+  @Test
+  void theMasterSwitchLeavesStockGluten() throws Exception {
+    gluten.jvm.withAgent().first(COMPONENT).conf("spark.graft.enabled", false);
+    ObjectNode call = call("empty", "backend", Map.of());
+    Result result = gluten.run(call);
+    assertThat(result.output(0)).isEqualTo(Maps.of(call.get("output")));
+    assertThat(result.log())
+        .containsExactly("WARN graft gluten version=1.6.0 mode=off: spark.graft.enabled is false");
+  }
+
+  private static ObjectNode call(String name, String channel, Map<String, String> more) {
+    return Recordings.call(VERSION, name, channel, more);
+  }
+
+  /** The real class, with one string replaced. */
+  private Path patch(String from, String to) throws Exception {
+    String name = "org/apache/gluten/config/GlutenConfig$.class";
+    ClassWriter writer = new ClassWriter(0);
+    Remapper strings =
+        new Remapper() {
+          @Override
+          public Object mapValue(Object value) {
+            return from.equals(value) ? to : super.mapValue(value);
+          }
+        };
+    try (JarFile jar = new JarFile(Gluten.jar(VERSION).toFile())) {
+      new ClassReader(jar.getInputStream(jar.getEntry(name)))
+          .accept(new ClassRemapper(writer, strings), 0);
+    }
+    Path classes = folder.resolve("patch");
+    Files.createDirectories(classes.resolve(name).getParent());
+    Files.write(classes.resolve(name), writer.toByteArray());
+    return classes;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.graft.apps.gluten;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.graft.apps.gluten.forked.AnyMapIn;
+import dev.graft.apps.gluten.forked.Caller;
+import dev.graft.apps.gluten.forked.ImmutableMapIn;
+import dev.graft.apps.gluten.forked.ImmutableMapOut;
+import dev.graft.apps.gluten.forked.Maps;
+import dev.graft.apps.harness.ForkedJvm;
+import dev.graft.apps.harness.ForkedJvm.Output;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.ClassWriter;
+import org.apache.xbean.asm9.commons.ClassRemapper;
+import org.apache.xbean.asm9.commons.SimpleRemapper;
+
+/**
+ * One version of Gluten in a forked JVM, on Spark 3.5.5: a stand-in, or {@code gluten-VERSION.jar}
+ * from the folder in {@code -Dgluten.jars}.
+ */
+final class Gluten {
+  static final String REAL_JARS = System.getProperty("gluten.jars");
+
+  private static final Path JAVA_8_CLASSES = Path.of("java-8-classes").toAbsolutePath();
+
+  final ForkedJvm jvm;
+
+  private final Path folder;
+  private final String version;
+  private boolean childFirst;
+
+  Gluten(Path parent, String version) throws IOException {
+    this.folder = Files.createTempDirectory(parent, "gluten");
+    this.version = version;
+    this.jvm =
+        new ForkedJvm(folder)
+            .classPath(Files.readString(Path.of(System.getProperty("gluten.spark"))))
+            .conf("log4j2.configurationFile", Path.of("classes/log4j2.properties").toAbsolutePath())
+            .conf("user.timezone", "UTC")
+            .conf("HADOOP_USER_NAME", "tester");
+  }
+
+  static String reported(String version) {
+    return version.equals("main") ? "1.7.0-SNAPSHOT" : version;
+  }
+
+  static String registryMode(String version) {
+    return "INFO graft gluten version=" + reported(version) + " mode=registry";
+  }
+
+  Gluten inChildFirstLoader() {
+    childFirst = true;
+    return this;
+  }
+
+  Result run(ObjectNode... calls) throws Exception {
+    return run(List.of(calls));
+  }
+
+  Result run(List<ObjectNode> calls) throws Exception {
+    Path gluten = REAL_JARS == null ? standIn(calls) : jar(version);
+    Path file = write("calls.jsonl", calls.stream().map(Gluten::loadable).toList());
+    jvm.first(JAVA_8_CLASSES);
+    Output output =
+        childFirst
+            ? jvm.run(Caller.class, file.toString(), gluten.toString())
+            : jvm.last(gluten).run(Caller.class, file.toString());
+    return new Result(output.out().stream().map(Recordings::parse).toList(), output.log());
+  }
+
+  static Path jar(String version) {
+    return Path.of(REAL_JARS, "gluten-" + version + ".jar").toAbsolutePath();
+  }
+
+  private Path standIn(List<ObjectNode> calls) throws IOException {
+    List<ObjectNode> known = new ArrayList<>();
+    for (ObjectNode call : calls) {
+      ObjectNode recorded = call.deepCopy();
+      ((ObjectNode) recorded.get("input"))
+          .properties()
+          .removeIf(setting -> setting.getKey().matches("spark\\.(acme|graft)\\..*"));
+      known.add(recorded);
+    }
+    Recordings.of(version).stream().filter(call -> call.get("input").isEmpty()).forEach(known::add);
+    jvm.conf("recordings", write("recordings.jsonl", known));
+
+    String shape =
+        switch (version) {
+          case "1.2.1", "1.3.0" -> internalName(AnyMapIn.class.getName());
+          case "1.4.0", "1.5.0" -> internalName(ImmutableMapIn.class.getName());
+          default -> internalName(ImmutableMapOut.class.getName());
+        };
+    String name = internalName(calls.get(0).get("loadedConfObjects").get(0).asText());
+    ClassWriter renamed = new ClassWriter(0);
+    new ClassReader(Files.readAllBytes(JAVA_8_CLASSES.resolve(shape + ".class")))
+        .accept(new ClassRemapper(renamed, new SimpleRemapper(shape, name)), 0);
+    Path classes = folder.resolve("stand-in");
+    Files.createDirectories(classes.resolve(name).getParent());
+    Files.write(classes.resolve(name + ".class"), renamed.toByteArray());
+    Files.writeString(
+        classes.resolve("gluten-build-info.properties"), "gluten_version=" + reported(version));
+    return classes;
+  }
+
+  /** A stand-in has no backend's conf object; it registers that object's static keys itself. */
+  private static ObjectNode loadable(ObjectNode call) {
+    ObjectNode copy = call.deepCopy();
+    if (REAL_JARS == null) {
+      copy.putArray("loadedConfObjects").add(call.get("loadedConfObjects").get(0));
+    }
+    return copy;
+  }
+
+  private static String internalName(String name) {
+    return name.replace('.', '/');
+  }
+
+  private Path write(String name, List<ObjectNode> calls) throws IOException {
+    return Files.write(folder.resolve(name), calls.stream().map(JsonNode::toString).toList());
+  }
+
+  /** What {@link Caller} reported of each call, and what Graft logged. */
+  record Result(List<ObjectNode> reports, List<String> log) {
+    Map<String, String> output(int call) {
+      return Maps.of(reports.get(call).get("second"));
+    }
+
+    /** The log without the lists of delivered keys. */
+    List<String> status() {
+      return log.stream().filter(line -> !line.contains("graft gluten delivered")).toList();
+    }
+  }
+}

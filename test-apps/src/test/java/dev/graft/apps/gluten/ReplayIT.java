@@ -1,0 +1,125 @@
+package dev.graft.apps.gluten;
+
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.graft.apps.gluten.Gluten.Result;
+import dev.graft.apps.harness.ForkedJvm;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Attached alone, the registry answers exactly as stock Gluten does. */
+class ReplayIT {
+  private static final String VERSIONS = "dev.graft.apps.gluten.Recordings#VERSIONS";
+  private static final List<String> VALUES =
+      List.of("", "true", "legacy", "17", "32k", " 1MB ", "1500b", "8191p", "9000p", "a,b=c", "é");
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @FieldSource(VERSIONS)
+  void recordedCallsReplayEqual(String version) throws Exception {
+    // Static keys are registered for good, so each state of the conf objects gets its own JVM.
+    for (List<ObjectNode> calls : byState(version)) {
+      assertReplays(version, new Gluten(folder, version), calls);
+    }
+  }
+
+  @Test
+  void inAChildFirstLoader() throws Exception {
+    assertReplays("1.6.0", new Gluten(folder, "1.6.0").inChildFirstLoader(), base("1.6.0"));
+  }
+
+  @ParameterizedTest
+  @FieldSource(VERSIONS)
+  @EnabledIfSystemProperty(named = "java8.home", matches = ".+")
+  void onJava8(String version) throws Exception {
+    Gluten gluten = new Gluten(folder, version);
+    gluten.jvm.onJava8(System.getProperty("java8.home"));
+    assertReplays(version, gluten, base(version));
+  }
+
+  @Test
+  @DisabledIfSystemProperty(named = "gluten.jars", matches = ".+")
+  @EnabledIfSystemProperty(named = "comet.version", matches = "1\\..*")
+  void onScala213TheDefaultsAreThoseOfSpark4() throws Exception {
+    ObjectNode call = Recordings.call("1.6.0", "empty", "session", Map.of());
+    ((ObjectNode) call.get("output")).put("spark.sql.ansi.enabled", "true");
+    Gluten gluten = new Gluten(folder, "1.6.0");
+    gluten.jvm.classPath(String.join(File.pathSeparator, ForkedJvm.testClassPath().toList()));
+    assertReplays("1.6.0", gluten, List.of(call));
+  }
+
+  @ParameterizedTest
+  @FieldSource(VERSIONS)
+  @EnabledIfSystemProperty(named = "gluten.jars", matches = ".+")
+  void randomCallsMatchTheUnwovenMethods(String version) throws Exception {
+    TreeSet<String> keys = new TreeSet<>();
+    for (String each : Recordings.VERSIONS) {
+      Recordings.of(each)
+          .forEach(call -> call.get("input").fieldNames().forEachRemaining(keys::add));
+    }
+    Random random = new Random(3);
+    List<ObjectNode> recorded = Recordings.of(version);
+    List<ObjectNode> calls = new ArrayList<>();
+    for (int count = 0; count < 1000; count++) {
+      ObjectNode call = recorded.get(random.nextInt(recorded.size())).deepCopy();
+      ObjectNode input = call.putObject("input");
+      double share = random.nextDouble() / 2;
+      keys.stream()
+          .filter(key -> random.nextDouble() < share)
+          .forEach(key -> input.put(key, VALUES.get(random.nextInt(VALUES.size()))));
+      calls.add(call);
+    }
+    List<ObjectNode> stock = new Gluten(folder, version).run(calls).reports();
+    for (int index = 0; index < calls.size(); index++) {
+      JsonNode outcome = stock.get(index).get("first");
+      calls.get(index).remove(List.of("output", "throws"));
+      calls.get(index).set(outcome.isObject() ? "output" : "throws", outcome);
+    }
+    assertReplays(version, new Gluten(folder, version), calls);
+  }
+
+  private static void assertReplays(String version, Gluten gluten, List<ObjectNode> calls)
+      throws Exception {
+    gluten.jvm.withAgent();
+    Result result = gluten.run(calls);
+    assertThat(result.status()).containsExactly(Gluten.registryMode(version));
+    assertThat(result.reports()).hasSameSizeAs(calls).isNotEmpty();
+    for (int index = 0; index < calls.size(); index++) {
+      ObjectNode call = calls.get(index);
+      ObjectNode report = result.reports().get(index);
+      Object expected = call.has("throws") ? call.get("throws") : call.get("output");
+      assertThat((Object) report.get("first")).as("%s", call.get("case")).isEqualTo(expected);
+      assertThat((Object) report.get("second")).as("%s", call.get("case")).isEqualTo(expected);
+      // Only an exception is left to Gluten the second time.
+      assertThat(report.get("secondRanStandIn").asBoolean() && call.has("output")).isFalse();
+    }
+  }
+
+  private static List<List<ObjectNode>> byState(String version) {
+    return List.copyOf(
+        Recordings.of(version).stream()
+            .collect(groupingBy(call -> call.get("loadedConfObjects")))
+            .values());
+  }
+
+  private static List<ObjectNode> base(String version) {
+    return Recordings.of(version).stream()
+        .filter(call -> call.get("loadedConfObjects").size() == 1)
+        .toList();
+  }
+}
