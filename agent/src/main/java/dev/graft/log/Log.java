@@ -17,6 +17,12 @@ public final class Log {
     logger().info(message);
   }
 
+  public static void infoOnce(String message) {
+    if (isNew(message)) {
+      info(message);
+    }
+  }
+
   public static void warnOnce(String message) {
     if (isNew(message)) {
       warn(message);

@@ -35,7 +35,6 @@ public final class Courier {
   private final List<Declaration> watched = new ArrayList<>();
   private final AtomicReference<Registry> registry;
   private final AtomicBoolean overlay = new AtomicBoolean();
-  private final AtomicBoolean announced = new AtomicBoolean();
   private final Set<Channel> delivered = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable StartUpValues> startUp = new AtomicReference<>();
 
@@ -79,8 +78,8 @@ public final class Courier {
     if (!overlay.get()) {
       findDifference(channel, selection, call, conf, original).ifPresent(this::layOver);
     }
-    if (!overlay.get() && announced.compareAndSet(false, true)) {
-      host.info("graft gluten version=" + version + " mode=registry");
+    if (!overlay.get()) {
+      host.infoOnce("graft gluten version=" + version + " mode=registry");
     }
 
     Optional<Map<String, String>> result = original.result();
@@ -118,7 +117,7 @@ public final class Courier {
 
   private void layOver(String reason) {
     if (overlay.compareAndSet(false, true)) {
-      host.info("graft gluten version=" + version + " mode=overlay: " + reason);
+      host.infoOnce("graft gluten version=" + version + " mode=overlay: " + reason);
     }
   }
 
@@ -134,7 +133,7 @@ public final class Courier {
   }
 
   private void report(Channel channel, Selection selection, Set<String> keys) {
-    host.info(
+    host.infoOnce(
         String.format(
             "graft gluten delivered on the %s channel: declared or corrected %s, built in %s",
             channel,

@@ -21,7 +21,7 @@ public interface Host {
 
   String hadoopTokens();
 
-  void info(String message);
+  void infoOnce(String message);
 
   void warnOnce(String message);
 }

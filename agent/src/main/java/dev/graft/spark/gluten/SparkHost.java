@@ -106,8 +106,8 @@ final class SparkHost implements Host {
   }
 
   @Override
-  public void info(String message) {
-    Log.info(message);
+  public void infoOnce(String message) {
+    Log.infoOnce(message);
   }
 
   @Override

@@ -1,0 +1,55 @@
+package dev.graft.declarations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.api.Declaration;
+import dev.graft.api.DeclarationProvider;
+import dev.graft.api.Mutability;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiscoveryTest {
+  @Test
+  void aBrokenSourceCostsOnlyItsOwnDeclarations(@TempDir Path jar) throws IOException {
+    Files.write(
+        Files.createDirectories(jar.resolve("META-INF/services"))
+            .resolve(DeclarationProvider.class.getName()),
+        List.of("com.acme.Missing", Throwing.class.getName(), Working.class.getName()));
+    Files.write(
+        Files.createDirectories(jar.resolve("META-INF/graft")).resolve("declarations-v1.conf"),
+        List.of("good static", "bad sometimes", "foreign static, backend=ch"));
+
+    List<String> warnings = new ArrayList<>();
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
+      assertThat(Discovery.find(List.of(), List.of(loader), "velox", warnings::add))
+          .extracting(declared -> declared.declaration().key())
+          .containsExactly("for.velox", "good");
+    }
+    assertThat(warnings)
+        .satisfiesExactly(
+            warning -> assertThat(warning).contains("com.acme.Missing"),
+            warning -> assertThat(warning).contains("Throwing, which threw"),
+            warning -> assertThat(warning).contains("of bad in", "declarations-v1.conf, line 2"));
+  }
+
+  public static final class Throwing implements DeclarationProvider {
+    @Override
+    public List<Declaration> declarations(String backend) {
+      throw new NoClassDefFoundError();
+    }
+  }
+
+  public static final class Working implements DeclarationProvider {
+    @Override
+    public List<Declaration> declarations(String backend) {
+      return List.of(Declaration.builder("for." + backend, Mutability.STATIC).build());
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.graft.delivery;
+
+import static dev.graft.declarations.Channel.BACKEND;
+import static dev.graft.declarations.Channel.SESSION;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.graft.declarations.Correction;
+import dev.graft.declarations.GlutenVersion;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CourierTest {
+  private static final String VELOX = "spark.gluten.sql.columnar.backend.velox.";
+  private static final String CODEC = "spark.io.compression.codec";
+
+  private final FakeGluten gluten = new FakeGluten(GlutenVersion.V1_6, "velox", Set.of());
+
+  @Test
+  void glutensMethodRunsOnlyForSomethingNew() {
+    gluten.deliver(SESSION, Map.of(CODEC, "lz4", "spark.job.id", "1"));
+    assertThat(gluten.deliver(SESSION, Map.of(CODEC, "lz4", "spark.job.id", "2")))
+        .containsEntry(CODEC, "lz4");
+    assertThat(gluten.originalRuns).hasValue(1);
+  }
+
+  @Test
+  void aForkKeepsAKeyThatTurnsUpLater() {
+    gluten.patch = (conf, result) -> result.compute("fork", (key, none) -> conf.get(key));
+    gluten.deliver(SESSION, Map.of());
+    assertThat(gluten.deliver(SESSION, Map.of("fork", "1"))).containsEntry("fork", "1");
+    assertThat(gluten.deliver(SESSION, Map.of("fork", "2"))).containsEntry("fork", "2");
+  }
+
+  @Test
+  void aForkKeepsADefaultThatTheFirstCallHid() {
+    gluten.patch = (conf, result) -> result.putIfAbsent(CODEC, "fork");
+    gluten.deliver(SESSION, Map.of(CODEC, "lz4"));
+    assertThat(gluten.deliver(SESSION, Map.of())).containsEntry(CODEC, "fork");
+  }
+
+  @Test
+  void aForkKeepsAConversionThatTheFirstValueHid() {
+    gluten.patch =
+        (conf, result) -> result.computeIfPresent(CODEC, (key, v) -> v.toUpperCase(Locale.ROOT));
+    gluten.deliver(SESSION, Map.of(CODEC, "LZ4"));
+    assertThat(gluten.deliver(SESSION, Map.of(CODEC, "zstd"))).containsEntry(CODEC, "ZSTD");
+  }
+
+  @Test
+  void aForkKeepsAListedKeyThatBecomesStatic() {
+    gluten.patch = (conf, result) -> result.compute(VELOX + "x", (key, any) -> conf.get(key));
+    gluten.deliver(SESSION, Map.of(VELOX + "x", "1"));
+    gluten.staticKeys.add(VELOX + "x");
+    assertThat(gluten.deliver(SESSION, Map.of(VELOX + "x", "1"))).containsKey(VELOX + "x");
+  }
+
+  @Test
+  void aValueThatStockRejectsFailsEveryTime() {
+    for (int call = 0; call < 2; call++) {
+      assertThatExceptionOfType(NumberFormatException.class)
+          .isThrownBy(() -> gluten.deliver(SESSION, Map.of("spark.shuffle.file.buffer", "1.5m")));
+    }
+  }
+
+  @Test
+  void aValueThatADeclarationRejectsIsLeftToStock() {
+    gluten.declare(VELOX + "size", "modifiable, bytes");
+    gluten.declare("a.", "modifiable, prefix, bytes");
+    assertThat(
+            gluten.deliver(SESSION, Map.of(VELOX + "size", "secret", "a.b", "secret", "a.c", "1k")))
+        .containsEntry(VELOX + "size", "secret")
+        .containsEntry("a.c", "1024")
+        .doesNotContainKey("a.b");
+    assertThat(gluten.warnings()).hasSize(2);
+    assertThat(gluten.log).noneMatch(line -> line.contains("secret"));
+  }
+
+  @Test
+  void aKeysOwnDeclarationBeatsAPrefix() {
+    gluten.declare("a.b", "modifiable, as=n.b");
+    gluten.declare("a.", "modifiable, prefix, as=n., upper-case");
+    gluten.declare("spark.shuffle.", "modifiable, prefix");
+    Map<String, String> conf = Map.of("a.b", "x", "a.c", "y", "spark.shuffle.file.buffer", "1k");
+    assertThat(gluten.deliver(SESSION, conf))
+        .containsAllEntriesOf(Map.of("n.b", "x", "n.c", "Y", "spark.shuffle.file.buffer", "1024"));
+  }
+
+  @Test
+  void aStaticKeyLeavesTheSessionUnlessGlutenListsItThere() {
+    gluten.declare(VELOX + "x", "static");
+    gluten.declare(CODEC, "static");
+    Map<String, String> conf = Map.of(VELOX + "x", "1", CODEC, "lz4");
+    assertThat(gluten.deliver(BACKEND, conf)).containsAllEntriesOf(conf);
+    assertThat(gluten.deliver(SESSION, conf)).containsKey(CODEC).doesNotContainKey(VELOX + "x");
+    assertThat(gluten.warnings()).singleElement().asString().contains(CODEC, "built-in");
+  }
+
+  @Test
+  void ofTwoDeclarationsTheFirstStands() {
+    gluten.declare("a", "static, default=1");
+    gluten.declare("a", "static, default=1");
+    gluten.declare("b", "static, as=a, default=2");
+    assertThat(gluten.deliver(BACKEND, Map.of())).containsEntry("a", "1");
+    assertThat(gluten.warnings())
+        .containsExactly(
+            "WARN graft skips the declaration of b in place 3:"
+                + " it conflicts with the declaration of a in place 1");
+  }
+
+  @Test
+  void aMutabilityThatSqlConfDoesNotShareWarns() {
+    gluten.staticKeys.add("a");
+    gluten.declare("a", "modifiable");
+    assertThat(gluten.deliver(SESSION, Map.of("a", "1"))).containsKey("a");
+    assertThat(gluten.warnings()).singleElement().asString().endsWith("treats the key as static");
+  }
+
+  @Test
+  void changingAStartUpKeyWarnsUnderTheCorrection() {
+    String overhead = "spark.gluten.memoryOverhead.size.in.bytes";
+    FakeGluten corrected =
+        new FakeGluten(GlutenVersion.V1_6, "velox", Set.of(Correction.MUTABILITY));
+    for (FakeGluten each : Set.of(gluten, corrected)) {
+      each.deliver(BACKEND, Map.of(overhead, "1"));
+      each.deliver(SESSION, Map.of(overhead, "1", "spark.sql.orc.compression.codec", "zstd"));
+      assertThat(each.warnings()).isEmpty();
+      each.deliver(SESSION, Map.of(overhead, "2"));
+    }
+    assertThat(gluten.warnings()).isEmpty();
+    assertThat(corrected.warnings())
+        .singleElement()
+        .asString()
+        .contains(overhead + " has no effect");
+  }
+
+  @Test
+  void concurrentCallsEachGetTheirOwnAnswer() {
+    gluten.declare("own", "modifiable");
+    IntStream.range(0, 20_000)
+        .parallel()
+        .forEach(
+            call -> {
+              Map<String, String> conf = Map.of(VELOX + call % 200, "" + call, "own", "" + call);
+              Map<String, String> expected = gluten.stock(SESSION, conf);
+              expected.put("own", "" + call);
+              assertThat(gluten.deliver(SESSION, conf)).isEqualTo(expected);
+            });
+    assertThat(gluten.log).noneMatch(line -> line.contains("overlay"));
+  }
+}
