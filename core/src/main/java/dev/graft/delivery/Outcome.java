@@ -8,21 +8,19 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a method did: its result, or the class of its exception. */
+/** A method's result, or the fact that it threw. What callers see is always Gluten's exception. */
 final class Outcome {
   private final @Nullable Map<String, String> result;
-  private final @Nullable Class<?> thrown;
 
-  private Outcome(@Nullable Map<String, String> result, @Nullable Class<?> thrown) {
+  private Outcome(@Nullable Map<String, String> result) {
     this.result = result;
-    this.thrown = thrown;
   }
 
   static Outcome of(Supplier<Map<String, String>> method) {
     try {
-      return new Outcome(method.get(), null);
+      return new Outcome(method.get());
     } catch (Exception e) {
-      return new Outcome(null, e.getClass());
+      return new Outcome(null);
     }
   }
 
@@ -35,7 +33,7 @@ final class Outcome {
     Map<String, String> ours = result;
     Map<String, String> theirs = other.result;
     if (ours == null || theirs == null) {
-      return Objects.equals(thrown, other.thrown)
+      return ours == null && theirs == null
           ? Optional.empty()
           : Optional.of("the values that it rejects");
     }
