@@ -1,11 +1,12 @@
 package dev.graft.api;
 
+import java.math.BigInteger;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sizes and times as Spark writes them. They fail with the exception classes that Spark's do. */
+/** Sizes and times as Spark writes them. */
 final class Quantities {
   private static final Pattern QUANTITY = Pattern.compile("(-?[0-9]+)([a-z]*)");
   private static final Pattern SIZE_UNIT = Pattern.compile("b|[kmgtp]b?");
@@ -65,7 +66,8 @@ final class Quantities {
 
   private static Matcher parts(String quantity) {
     Matcher parts = QUANTITY.matcher(quantity.trim().toLowerCase(Locale.ROOT));
-    if (!parts.matches()) {
+    // Checked here, because the message of parseLong would quote the value.
+    if (!parts.matches() || new BigInteger(parts.group(1)).bitLength() >= Long.SIZE) {
       throw new NumberFormatException("it must be a whole number with an optional unit");
     }
     return parts;

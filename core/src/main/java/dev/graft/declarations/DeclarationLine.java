@@ -61,9 +61,9 @@ final class DeclarationLine {
       case "owner-default":
         return builder.ownerDefault();
       default:
-        // Up to the first blank, in case a default lacks its equals sign.
+        // Only the first word, in case a default lacks its equals sign.
         throw new IllegalArgumentException(
-            "'" + name.split("\\s", 2)[0] + "' is not one of " + WORDS);
+            "'" + name.replaceFirst("(?s)[^A-Za-z=-].*", "") + "' is not one of " + WORDS);
     }
   }
 }

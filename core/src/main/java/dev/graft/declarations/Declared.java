@@ -27,18 +27,13 @@ public abstract class Declared {
         && (own.key().equals(other.key()) || own.deliveredKey().equals(other.deliveredKey()));
   }
 
-  /**
-   * A static key leaves the session channel, where one of Gluten's prefixes may have put it. One
-   * that Gluten lists there by name stays, because native code may fail without it.
-   */
-  public final List<Rule> rules(List<Rule> builtIn) {
+  /** A static key leaves the session channel, where one of Gluten's prefixes may have put it. */
+  public final List<Rule> rules() {
     Declaration own = declaration();
     List<Rule> rules = new ArrayList<>();
     Channel.of(own.mutability()).forEach(to -> rules.add(Rule.of(own, to, Action.DELIVER)));
-    if (own.mutability() == Mutability.STATIC
-        && !own.isPrefix()
-        && builtIn.stream().noneMatch(rule -> rule.names(own.deliveredKey(), Channel.SESSION))) {
-      rules.add(Rule.of(own, Channel.SESSION, Action.DROP));
+    if (own.mutability() == Mutability.STATIC) {
+      rules.add(Rule.of(own, Channel.SESSION, Action.DROP_UNLESS_NAMED));
     }
     return rules;
   }

@@ -103,8 +103,12 @@ public final class Discovery {
   }
 
   private void add(Declaration declaration, String source) {
-    if (declaration.backend().orElse(backend).equals(backend)) {
-      found.add(Declared.of(declaration, source));
+    Declared declared = Declared.of(declaration, source);
+    String wanted = declaration.backend().orElse(backend);
+    if (wanted.equals(backend)) {
+      found.add(declared);
+    } else if (!wanted.equals("velox") && !wanted.equals("ch")) {
+      warnings.accept("graft skips " + declared + ": Gluten's backends are velox and ch");
     }
   }
 }

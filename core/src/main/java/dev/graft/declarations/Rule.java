@@ -6,20 +6,30 @@ import dev.graft.api.Declaration;
 /** What a declaration does on one channel. */
 @AutoValue
 public abstract class Rule {
-  /** Users' declarations only deliver. The rest is what stock Gluten and the corrections need. */
+  /** What is done with the key. */
   public enum Action {
     DELIVER,
     /** Leaves out the keys that {@code SQLConf} knows as static at the moment of the call. */
     DELIVER_UNLESS_STATIC,
     HADOOP_USER,
     HADOOP_TOKENS,
-    DROP
+    DROP,
+    /** Spares a key that is delivered by name, because native code may fail without it. */
+    DROP_UNLESS_NAMED;
+
+    public boolean drops() {
+      return this == DROP || this == DROP_UNLESS_NAMED;
+    }
   }
 
   Rule() {}
 
   static Rule of(Declaration declaration, Channel channel, Action action) {
-    return new AutoValue_Rule(declaration, channel, action);
+    return of(declaration, channel, action, "");
+  }
+
+  static Rule of(Declaration declaration, Channel channel, Action action, String suffix) {
+    return new AutoValue_Rule(declaration, channel, action, suffix);
   }
 
   public abstract Declaration declaration();
@@ -28,10 +38,13 @@ public abstract class Rule {
 
   public abstract Action action();
 
+  /** What the keys under a prefix must end in. */
+  public abstract String suffix();
+
   /** Whether it gives one key, by name, to the channel. */
-  public final boolean names(String deliveredKey, Channel channel) {
+  final boolean names(String deliveredKey, Channel channel) {
     return channel() == channel
-        && action() != Action.DROP
+        && !action().drops()
         && !declaration().isPrefix()
         && declaration().deliveredKey().equals(deliveredKey);
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.api.Declaration;
-import dev.graft.api.Mutability;
 import dev.graft.declarations.Rule.Action;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -24,13 +23,12 @@ import java.util.regex.Pattern;
  * row is about the key above it. A line {@code == name} starts a section.
  *
  * <p>The declaration is written as a user would write it. The scope says what a user cannot: a
- * range of versions, the channels where they do not follow from mutability, an {@link Action}, or a
- * normalizer that only one key needs.
+ * range of versions, the channels where they do not follow from mutability, an {@link Action}, a
+ * {@code *suffix} of the keys under a prefix, or a normalizer that only one key needs.
  */
 final class Table {
   private static final Pattern ROW = Pattern.compile("(\\S*)\\s+(?:\\[(.*?)\\]\\s*)?(.*)");
-  private static final Declaration KIBIBYTES =
-      Declaration.builder("size", Mutability.STATIC).bytes("k").build();
+  private static final Pattern SIZE = Pattern.compile("([0-9]+)(b|[kmgtp]b?)?");
 
   private Table() {}
 
@@ -57,6 +55,7 @@ final class Table {
       List<Rule> rules, Declaration.Builder builder, String[] scope, GlutenVersion version) {
     Set<Channel> channels = EnumSet.noneOf(Channel.class);
     Action action = Action.DELIVER;
+    String suffix = "";
     for (String word : scope) {
       String constant = word.toUpperCase(Locale.ROOT).replace('-', '_');
       switch (word) {
@@ -74,7 +73,9 @@ final class Table {
           builder.normalize(count -> count.trim().startsWith("-") ? "" + Integer.MAX_VALUE : count);
           break;
         default:
-          if (!Character.isDigit(word.charAt(0))) {
+          if (word.startsWith("*")) {
+            suffix = word.substring(1);
+          } else if (!Character.isDigit(word.charAt(0))) {
             action = Action.valueOf(constant);
           } else if (!version.isIn(word)) {
             return;
@@ -83,23 +84,21 @@ final class Table {
     }
     Declaration declaration = builder.build();
     for (Channel channel : channels.isEmpty() ? Channel.of(declaration.mutability()) : channels) {
-      rules.add(Rule.of(declaration, channel, action));
+      rules.add(Rule.of(declaration, channel, action, suffix));
     }
   }
 
   /** Stock Gluten cuts the size down to whole KiB, and lets the product overflow. */
   private static String wholeKibibytes(String size) {
-    String text = size.trim().toLowerCase(Locale.ROOT);
-    if (text.matches("[0-9]+b")) {
-      return Long.toString(Long.parseLong(KIBIBYTES.normalize(text)) / 1024 * 1024);
-    }
-    // One unit smaller gives the count of KiB, which may fit where the bytes do not.
-    Matcher parts = Pattern.compile("([0-9]+)(?:([kmgtp])b?)?").matcher(text);
+    Matcher parts = SIZE.matcher(size.trim().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
       throw new NumberFormatException("it is not a size");
     }
-    char smaller = parts.group(2) == null ? 'b' : "bkmgt".charAt("kmgtp".indexOf(parts.group(2)));
-    return Long.toString(Long.parseLong(KIBIBYTES.normalize(parts.group(1) + smaller)) * 1024);
+    long count = Long.parseLong(parts.group(1));
+    int power = parts.group(2) == null ? 1 : "bkmgtp".indexOf(parts.group(2).charAt(0));
+    long kibibytes =
+        power == 0 ? count / 1024 : Math.multiplyExact(count, 1L << (10 * (power - 1)));
+    return Long.toString(kibibytes * 1024);
   }
 
   private static List<String> lines(String name) {

@@ -30,11 +30,14 @@ import org.jspecify.annotations.Nullable;
  * declarations. From the first difference on, its result is the base of every answer: overlay mode.
  */
 public final class Courier {
+  private static final int MAX_SURROUNDINGS = 1000;
+
   private final String version;
   private final Host host;
   private final List<Declaration> watched = new ArrayList<>();
   private final AtomicReference<Registry> registry;
   private final AtomicBoolean overlay = new AtomicBoolean();
+  private final Set<Integer> searched = ConcurrentHashMap.newKeySet();
   private final Set<Channel> delivered = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable StartUpValues> startUp = new AtomicReference<>();
 
@@ -55,9 +58,10 @@ public final class Courier {
   public Optional<Map<String, String>> deliver(Channel channel, Call call) {
     Registry current = requireNonNull(registry.get());
     Sieve.Sifted sifted = current.sieve(channel).sift(call);
-    boolean first = !delivered.contains(channel);
-    if (first || sifted.hasAnythingNew) {
-      return examine(channel, call, first || sifted.hasNewKey);
+    if (sifted.hasAnythingNew
+        || !delivered.contains(channel)
+        || !searched.contains(host.surroundings())) {
+      return examine(channel, call);
     }
     Selection selection = current.selection(channel);
     boolean laysOver = overlay.get();
@@ -67,16 +71,19 @@ public final class Courier {
     return result;
   }
 
-  private Optional<Map<String, String>> examine(Channel channel, Call call, boolean hasNewKey) {
+  private Optional<Map<String, String>> examine(Channel channel, Call call) {
     Map<String, String> conf = new HashMap<>();
     call.forEachSetting(conf::put);
     // First, because it initialises the conf objects that own defaults and registrations.
     Outcome original = Outcome.of(call::original);
-    // A new key may come with a jar that was added since the last look.
-    Registry current = hasNewKey ? discover() : requireNonNull(registry.get());
+    Registry current = discover();
     Selection selection = current.selection(channel);
     if (!overlay.get()) {
-      findDifference(channel, selection, call, conf, original).ifPresent(this::layOver);
+      // Twice, because a token or a static key may have changed between the two sides.
+      findDifference(channel, selection, call, conf, original)
+          .flatMap(
+              once -> findDifference(channel, selection, call, conf, Outcome.of(call::original)))
+          .ifPresent(this::layOver);
     }
     if (!overlay.get()) {
       host.infoOnce("graft gluten version=" + version + " mode=registry");
@@ -85,7 +92,7 @@ public final class Courier {
     Optional<Map<String, String>> result = original.result();
     if (result.isPresent()) {
       selection.change(conf, result.get(), !overlay.get());
-      watchStartUpKeys(channel, conf, current);
+      watchStartUpKeys(channel, conf, result.get(), current);
       current.sieve(channel).remember(conf);
       if (delivered.add(channel)) {
         report(channel, selection, result.get().keySet());
@@ -95,9 +102,19 @@ public final class Courier {
   }
 
   private Registry discover() {
-    boolean late = delivered.contains(Channel.BACKEND);
-    List<Declared> found = host.declarations();
-    return registry.updateAndGet(known -> known.with(found, late));
+    int surroundings = host.surroundings();
+    if (!searched.contains(surroundings)) {
+      boolean late = delivered.contains(Channel.BACKEND);
+      List<Declared> found = host.declarations();
+      registry.updateAndGet(known -> known.with(found, late));
+      if (searched.size() >= MAX_SURROUNDINGS) {
+        searched.clear();
+      }
+      searched.add(surroundings);
+    }
+    Registry current = requireNonNull(registry.get());
+    current.checkAgainstOwners();
+    return current;
   }
 
   private Optional<String> findDifference(
@@ -121,14 +138,17 @@ public final class Courier {
     }
   }
 
-  private void watchStartUpKeys(Channel channel, Map<String, String> conf, Registry current) {
+  private void watchStartUpKeys(
+      Channel channel, Map<String, String> conf, Map<String, String> result, Registry current) {
     StartUpValues values = startUp.get();
     if (channel == Channel.BACKEND && values == null) {
       startUp.compareAndSet(null, new StartUpValues(conf));
     } else if (channel == Channel.SESSION && values != null) {
       List<Declaration> declarations = new ArrayList<>(watched);
       current.declared().forEach(each -> declarations.add(each.declaration()));
-      values.warnOfChanges(conf, declarations, host);
+      Map<String, String> withheld = new HashMap<>(conf);
+      withheld.keySet().removeAll(result.keySet());
+      values.warnOfChanges(withheld, declarations, host);
     }
   }
 

@@ -10,6 +10,9 @@ public interface Host {
   /** Users' and components' declarations, in order of precedence. */
   List<Declared> declarations();
 
+  /** A number that changes when this thread may see other jars or another start-up conf. */
+  int surroundings();
+
   Optional<String> ownerDefault(String key);
 
   boolean isStatic(String key);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The declarations in force, with their conflicts settled. A new declaration makes a new one. */
 final class Registry {
@@ -38,7 +39,7 @@ final class Registry {
     // The most specific comes last, and so wins.
     declared.stream()
         .sorted(Comparator.comparingInt(each -> specificity(each.declaration())))
-        .forEach(each -> changes.addAll(each.rules(stock)));
+        .forEach(each -> changes.addAll(each.rules()));
     for (Channel channel : Channel.values()) {
       Selection selection = new Selection(channel, stock, changes, host);
       selections.put(channel, selection);
@@ -78,10 +79,27 @@ final class Registry {
         host.warnOnce("graft skips " + next + ": it conflicts with " + rival.get());
       }
     }
-    accepted.forEach(this::checkRegistration);
     return accepted.size() == declared.size()
         ? this
         : new Registry(stock, corrections, accepted, host);
+  }
+
+  /** Owners register keys as their classes load, so this is worth asking more than once. */
+  void checkAgainstOwners() {
+    declared.forEach(this::checkRegistration);
+    declared.forEach(this::checkOwnerDefault);
+  }
+
+  private void checkOwnerDefault(Declared own) {
+    Function<String, Optional<String>> reporting =
+        key -> {
+          if (!host.ownerDefault(key).isPresent()) {
+            host.warnOnce("graft finds no default of " + key + " in Spark or Gluten, for " + own);
+          }
+          return Optional.empty();
+        };
+    // With nothing set, only an owner's default is asked for.
+    own.declaration().read(Collections.emptyMap(), reporting);
   }
 
   private void warnOfOverride(Declared own) {

@@ -55,7 +55,7 @@ final class Selection {
   void change(Map<String, String> conf, Map<String, String> result, boolean mayDrop) {
     for (Rule rule : changes) {
       try {
-        if (mayDrop || rule.action() != Action.DROP) {
+        if (mayDrop || !rule.action().drops()) {
           apply(rule, conf, result);
         }
       } catch (Throwable fault) {
@@ -67,7 +67,7 @@ final class Selection {
   /** Whether a correction or a user's declaration delivers the key. */
   boolean changes(String deliveredKey) {
     return changes.stream()
-        .anyMatch(rule -> rule.action() != Action.DROP && covers(rule.declaration(), deliveredKey));
+        .anyMatch(rule -> !rule.action().drops() && covers(rule.declaration(), deliveredKey));
   }
 
   private void apply(Rule rule, Map<String, String> conf, Map<String, String> result) {
@@ -85,6 +85,9 @@ final class Selection {
         } else {
           result.remove(declaration.deliveredKey());
         }
+        break;
+      case DROP_UNLESS_NAMED:
+        result.keySet().removeIf(key -> covers(declaration, key) && !namesDelivered.contains(key));
         break;
       case DELIVER:
       case DELIVER_UNLESS_STATIC:
@@ -106,12 +109,13 @@ final class Selection {
     for (Map.Entry<String, String> setting : conf.entrySet()) {
       String key = setting.getKey();
       if (!key.startsWith(prefix.key())
+          || !key.endsWith(rule.suffix())
           || (rule.action() == Action.DELIVER_UNLESS_STATIC && host.isStatic(key))) {
         continue;
       }
       String name = renames ? prefix.deliveredKey() + key.substring(prefix.key().length()) : key;
-      // A key's own declaration beats a prefix.
-      if (!namesDelivered.contains(name) || !result.containsKey(name)) {
+      // A key's own declaration beats a prefix, unless all that it has is a default.
+      if (!namesDelivered.contains(name) || !result.containsKey(name) || !conf.containsKey(name)) {
         try {
           result.put(name, prefix.normalize(conf.getOrDefault(name, setting.getValue())));
         } catch (Throwable fault) {
@@ -144,7 +148,9 @@ final class Selection {
         prefixes.addAll(declaration.keysRead());
       } else {
         namesRead.addAll(declaration.keysRead());
-        namesDelivered.add(declaration.deliveredKey());
+        if (!rule.action().drops()) {
+          namesDelivered.add(declaration.deliveredKey());
+        }
       }
     }
     return own;

@@ -1,9 +1,9 @@
 package dev.graft.delivery;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -19,9 +19,11 @@ final class Sieve {
   /** A key with this many examined values is taken to behave alike for all. */
   private static final int MAX_VALUES = 64;
 
-  private static final Set<Integer> UNREAD = ConcurrentHashMap.newKeySet();
+  private static final int[] UNREAD = {};
 
-  private final Map<String, Set<Integer>> examined = new ConcurrentHashMap<>();
+  /** For each key, the hashes of its examined values. An array is replaced, never changed. */
+  private final Map<String, int[]> examined = new ConcurrentHashMap<>();
+
   private final Predicate<String> isRead;
   private final Host host;
 
@@ -39,16 +41,32 @@ final class Sieve {
   void remember(Map<String, String> conf) {
     conf.forEach(
         (key, value) -> {
-          Set<Integer> values = examined.get(key);
-          if (values == null && !isFull()) {
-            values =
-                examined.computeIfAbsent(
-                    key, unused -> isRead.test(key) ? ConcurrentHashMap.newKeySet() : UNREAD);
-          }
-          if (values != null && values != UNREAD && values.size() < MAX_VALUES) {
-            values.add(hash(key, value));
+          if (examined.containsKey(key) || !isFull()) {
+            if (isRead.test(key)) {
+              examined.merge(key, new int[] {hash(key, value)}, Sieve::join);
+            } else {
+              examined.put(key, UNREAD);
+            }
           }
         });
+  }
+
+  private static int[] join(int[] known, int[] added) {
+    if (covers(known, added[0])) {
+      return known;
+    }
+    int[] joined = Arrays.copyOf(known, known.length + 1);
+    joined[known.length] = added[0];
+    return joined;
+  }
+
+  private static boolean covers(int[] known, int hash) {
+    for (int each : known) {
+      if (each == hash) {
+        return true;
+      }
+    }
+    return known.length >= MAX_VALUES;
   }
 
   private boolean isFull() {
@@ -63,18 +81,16 @@ final class Sieve {
   /** The settings of one call that matter, which are complete only if none of them is new. */
   final class Sifted implements BiConsumer<String, String> {
     final Map<String, String> conf = new HashMap<>(128);
-    boolean hasNewKey;
     boolean hasAnythingNew;
 
     @Override
     public void accept(String key, String value) {
-      Set<Integer> values = examined.get(key);
+      int[] values = examined.get(key);
       if (values == null) {
-        hasNewKey = !isFull();
         hasAnythingNew = true;
-      } else if (values != UNREAD) {
+      } else if (values.length > 0) {
         conf.put(key, value);
-        hasAnythingNew |= !values.contains(hash(key, value)) && values.size() < MAX_VALUES;
+        hasAnythingNew |= !covers(values, hash(key, value));
       }
     }
   }

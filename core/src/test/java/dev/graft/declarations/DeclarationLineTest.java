@@ -72,6 +72,8 @@ class DeclarationLineTest {
           static, session                         | 'session' is not one of
           static, defualt=secret                  | 'defualt=' is not one of
           static, default secret                  | 'default' is not one of
+          static, default:secret                  | 'default' is not one of
+          static, bytes, default=99999999999999999999 | a whole number
           static, bytes, upper-case               | a normalizer is given twice
           static, owner-default, default=secret   | a default is given twice
           static, bytes=q                         | the unit of a size

@@ -41,6 +41,8 @@ class CorrectionsTest {
           MAP_KEY_POLICY, V1_4, velox, SESSION, spark.sql.mapKeyDedupPolicy, exception, , exception, EXCEPTION
           AZURE_WRITER, V1_6, velox, SESSION, spark.hadoop.fs.azure.account.key.a, fake, , , fake
           S3_WRITER, V1_6, velox, SESSION, <s3a>.connection.timeout, 5000, , , 5000ms
+          S3_WRITER, V1_6, velox, SESSION, <s3a>.bucket.b.connection.timeout, 5, , , 5ms
+          S3_WRITER, V1_6, velox, SESSION, <s3a>.bucket.b.retry.limit, 5, , , 5
           S3_GLUTEN_NAMES, V1_4, velox, BACKEND, spark.gluten.velox.fs.s3a.connect.timeout, 9s, <s3a>.connection.timeout, , 9s
           S3_GLUTEN_NAMES, V1_5, velox, BACKEND, spark.gluten.velox.fs.s3a.connect.timeout, 9s, <s3a>.connection.establish.timeout, , 9s
           REDACTION, V1_6, velox, SESSION, spark.redaction.regex, (?i)key, , (?i)key, .*(?:(?i)key).*

@@ -96,7 +96,36 @@ class CourierTest {
     Map<String, String> conf = Map.of(VELOX + "x", "1", CODEC, "lz4");
     assertThat(gluten.deliver(BACKEND, conf)).containsAllEntriesOf(conf);
     assertThat(gluten.deliver(SESSION, conf)).containsKey(CODEC).doesNotContainKey(VELOX + "x");
+    gluten.deliver(SESSION, Map.of(CODEC, "zstd"));
     assertThat(gluten.warnings()).singleElement().asString().contains(CODEC, "built-in");
+  }
+
+  @Test
+  void aStaticPrefixLeavesTheSessionAndIsWatched() {
+    gluten.declare(VELOX + "own.", "static, prefix");
+    gluten.deliver(BACKEND, Map.of(VELOX + "own.x", "1"));
+    gluten.deliver(SESSION, Map.of(VELOX + "own.x", "1"));
+    assertThat(gluten.deliver(SESSION, Map.of(VELOX + "own.x", "2")))
+        .doesNotContainKey(VELOX + "own.x");
+    assertThat(gluten.warnings()).singleElement().asString().contains("own.x has no effect");
+  }
+
+  @Test
+  void aValueUnderAPrefixBeatsABuiltInDefault() {
+    gluten.declare("s3.", "static, prefix, as=spark.hadoop.fs.s3a.");
+    assertThat(gluten.deliver(BACKEND, Map.of("s3.retry.limit", "5")))
+        .containsEntry("spark.hadoop.fs.s3a.retry.limit", "5");
+  }
+
+  @Test
+  void aDeclarationThatCanDeliverNothingWarns() {
+    gluten.declare("a", "static, backend=clickhouse");
+    gluten.declare("b", "static, owner-default");
+    gluten.deliver(BACKEND, Map.of());
+    assertThat(gluten.warnings())
+        .satisfiesExactlyInAnyOrder(
+            warning -> assertThat(warning).endsWith("backends are velox and ch"),
+            warning -> assertThat(warning).contains("finds no default of b"));
   }
 
   @Test

@@ -81,8 +81,13 @@ final class FakeGluten implements Host {
   }
 
   @Override
+  public int surroundings() {
+    return entries.size();
+  }
+
+  @Override
   public Optional<String> ownerDefault(String key) {
-    return Optional.of("owned");
+    return key.startsWith("spark.") ? Optional.of("owned") : Optional.empty();
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.graft.spark.gluten;
 import dev.graft.delivery.Call;
 import dev.graft.spark.Scala;
 import java.lang.reflect.Method;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -13,6 +15,10 @@ import java.util.function.BiConsumer;
  */
 final class ConfMethod {
   private final Method method;
+
+  /** The last result and its Scala form, which is slow to build and safe to share. */
+  private volatile Map.Entry<Map<String, String>, Object> last =
+      new SimpleImmutableEntry<>(Collections.emptyMap(), ScalaMaps.EMPTY);
 
   ConfMethod(Class<?> config, String name) {
     method =
@@ -48,7 +54,15 @@ final class ConfMethod {
   }
 
   Object result(Map<String, String> settings) {
-    return method.getReturnType() == Map.class ? settings : ScalaMaps.immutable(settings);
+    if (method.getReturnType() == Map.class) {
+      return settings;
+    }
+    Map.Entry<Map<String, String>, Object> converted = last;
+    if (!converted.getKey().equals(settings)) {
+      converted = new SimpleImmutableEntry<>(settings, ScalaMaps.immutable(settings));
+      last = converted;
+    }
+    return converted.getValue();
   }
 
   private static Map<String, String> copy(Object result) {

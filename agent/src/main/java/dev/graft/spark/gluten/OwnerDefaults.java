@@ -6,6 +6,7 @@ import dev.graft.spark.Scala;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.internal.config.ConfigEntry$;
 import org.apache.spark.sql.internal.SQLConf$;
@@ -23,7 +24,7 @@ public final class OwnerDefaults {
   };
 
   private final @Nullable Object glutenTable;
-  private final Map<String, Object> entries = new ConcurrentHashMap<>();
+  private final Map<String, Supplier<Optional<String>>> defaults = new ConcurrentHashMap<>();
 
   OwnerDefaults(ClassLoader gluten) {
     glutenTable = table(gluten);
@@ -39,15 +40,26 @@ public final class OwnerDefaults {
         .orElse(null);
   }
 
-  /** Asks the entry each time, because a default such as the time zone may change. */
   Optional<String> defaultOf(String key) {
-    Object entry = entries.get(key);
+    Supplier<Optional<String>> known = defaults.get(key);
+    if (known != null) {
+      return known.get();
+    }
+    Object entry = glutenEntry(key).orElseGet(() -> ConfigEntry$.MODULE$.findEntry(key));
     if (entry == null) {
-      entry = glutenEntry(key).orElseGet(() -> ConfigEntry$.MODULE$.findEntry(key));
-      if (entry == null) {
-        return Optional.empty();
-      }
-      entries.put(key, entry);
+      return Optional.empty();
+    }
+    Optional<String> value = defaultOf(key, entry);
+    // A computed default, such as the time zone, may change.
+    boolean computed = entry.getClass().getName().endsWith("Function");
+    defaults.put(key, computed ? () -> defaultOf(key, entry) : () -> value);
+    return value;
+  }
+
+  private static Optional<String> defaultOf(String key, Object entry) {
+    Optional<Object> fallback = Scala.find(entry, "fallback");
+    if (fallback.isPresent()) {
+      return defaultOf(key, fallback.get());
     }
     // Gluten hands its own keys over as converted, and Spark's as they are written.
     if (key.startsWith("spark.gluten.")) {
@@ -57,8 +69,7 @@ public final class OwnerDefaults {
         entry instanceof ConfigEntry
             ? ((ConfigEntry<?>) entry).defaultValueString()
             : (String) Scala.call(entry, "defaultValueString");
-    // "<undefined>", or "<value of another.key>".
-    return written.startsWith("<") ? Optional.empty() : Optional.of(written);
+    return written.equals("<undefined>") ? Optional.empty() : Optional.of(written);
   }
 
   Optional<Object> glutenEntry(String key) {

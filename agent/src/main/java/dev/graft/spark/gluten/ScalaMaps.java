@@ -7,6 +7,7 @@ import java.util.function.BiConsumer;
 import scala.Tuple2;
 import scala.collection.Iterable;
 import scala.collection.immutable.Map$;
+import scala.runtime.BoxedUnit;
 
 /** Maps of strings, in the few calls that Scala 2.12 and 2.13 have in common. */
 final class ScalaMaps {
@@ -17,10 +18,14 @@ final class ScalaMaps {
   private ScalaMaps() {}
 
   static void forEach(Object map, BiConsumer<String, String> action) {
-    for (scala.collection.Iterator<?> each = ((Iterable<?>) map).iterator(); each.hasNext(); ) {
-      Tuple2<?, ?> pair = (Tuple2<?, ?>) each.next();
-      action.accept((String) pair._1(), (String) pair._2());
-    }
+    // Faster than its iterator.
+    ((Iterable<?>) map)
+        .foreach(
+            element -> {
+              Tuple2<?, ?> pair = (Tuple2<?, ?>) element;
+              action.accept((String) pair._1(), (String) pair._2());
+              return BoxedUnit.UNIT;
+            });
   }
 
   static Object immutable(Map<String, String> settings) {

@@ -9,6 +9,7 @@ import dev.graft.settings.Entry;
 import dev.graft.spark.SparkSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,15 @@ final class SparkHost implements Host {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @Override
+  public int surroundings() {
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    // ADD JAR grows Spark's loader in place.
+    int jars = context instanceof URLClassLoader ? ((URLClassLoader) context).getURLs().length : 0;
+    return 31 * (31 * System.identityHashCode(context) + System.identityHashCode(SparkEnv.get()))
+        + jars;
   }
 
   @Override

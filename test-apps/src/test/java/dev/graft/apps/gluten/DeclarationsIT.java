@@ -16,6 +16,8 @@ import org.apache.xbean.asm9.commons.Remapper;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Users' and components' declarations, corrections and forks, through the packaged agent. */
 class DeclarationsIT {
@@ -64,14 +66,38 @@ class DeclarationsIT {
         .noneMatch(line -> line.contains("FAKE") || line.contains("plain"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1.2.1", "1.4.0"})
+  void olderVersionsTakeDeclarationsForTheirBackend(String version) throws Exception {
+    Gluten older = new Gluten(folder, version);
+    older.jvm.withAgent().first(COMPONENT);
+    older.jvm.conf(
+        DECLARE + "spark.acme.size",
+        "static, bytes, fallback=spark.sql.adaptive.advisoryPartitionSizeInBytes, owner-default");
+    ObjectNode call =
+        Recordings.of(version).stream()
+            .filter(
+                each -> each.get("input").isEmpty() && each.get("backend").asText().equals("ch"))
+            .filter(each -> each.get("channel").asText().equals("backend"))
+            .findFirst()
+            .orElseThrow();
+    ((ObjectNode) call.get("input")).put("spark.acme.cache.parts", "3");
+    Result result = older.run(call);
+    assertThat(result.output(0))
+        .containsEntry("spark.acme.cache.parts", "3")
+        .containsEntry("spark.acme.size", "67108864");
+    assertThat(result.status()).containsExactly(Gluten.registryMode(version));
+  }
+
   @Test
   void aComponentThatComesLateStillReachesSessions() throws Exception {
     gluten.jvm.withAgent();
     Result result =
         gluten.run(
             call("empty", "backend", Map.of()),
+            call("empty", "session", Map.of()),
             call("empty", "session", Map.of()).put("addJar", COMPONENT.toString()));
-    assertThat(result.output(1)).containsKey("spark.acme.cache.label");
+    assertThat(result.output(2)).containsKey("spark.acme.cache.label");
     assertThat(result.status())
         .contains(
             "WARN graft found the declaration of spark.acme.cache.codec in the provider"

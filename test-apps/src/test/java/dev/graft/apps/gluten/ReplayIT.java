@@ -60,7 +60,8 @@ class ReplayIT {
     ((ObjectNode) call.get("output")).put("spark.sql.ansi.enabled", "true");
     Gluten gluten = new Gluten(folder, "1.6.0");
     gluten.jvm.classPath(String.join(File.pathSeparator, ForkedJvm.testClassPath().toList()));
-    assertReplays("1.6.0", gluten, List.of(call));
+    ObjectNode backend = Recordings.call("1.6.0", "all-known", "backend", Map.of());
+    assertReplays("1.6.0", gluten, List.of(call, backend));
   }
 
   @ParameterizedTest
