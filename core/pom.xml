@@ -9,4 +9,14 @@
   </parent>
 
   <artifactId>graft-core</artifactId>
+
+  <dependencies>
+    <!-- Only calibration uses it, and that runs inside Spark, which has it. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

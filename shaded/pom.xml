@@ -48,6 +48,7 @@
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
               <Premain-Class>dev.graft.agent.GraftAgent</Premain-Class>
+              <Main-Class>dev.graft.cli.Main</Main-Class>
               <Implementation-Title>Graft</Implementation-Title>
               <Implementation-Version>${project.version}</Implementation-Version>
             </manifestEntries>
@@ -69,6 +70,14 @@
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>dev.graft.shaded.bytebuddy</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.graft.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dev.graft.shaded.picocli</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -82,6 +91,18 @@
                   <includes>
                     <include>net/**</include>
                     <include>META-INF/licenses/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.code.gson:gson</artifact>
+                  <includes>
+                    <include>com/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>info.picocli:picocli</artifact>
+                  <includes>
+                    <include>picocli/**</include>
                   </includes>
                 </filter>
               </filters>

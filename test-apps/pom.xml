@@ -22,6 +22,8 @@
     <graft.data>${project.basedir}/target/data</graft.data>
     <!-- The Spark that the Gluten recordings were made on. -->
     <gluten.spark>${project.basedir}/../agent/target/spark.classpath</gluten.spark>
+    <run.phase>none</run.phase>
+    <args/>
     <jmh.version>1.37</jmh.version>
     <spark.options>${project.basedir}/spark.options</spark.options>
   </properties>
@@ -45,11 +47,21 @@
       <version>1.2</version>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${scala.line}</artifactId>
       <version>${spark.version}</version>
     </dependency>
-    <!-- For the text of the TPC-H queries. -->
+    <!-- For the text of the TPC-H and TPC-DS queries, and the TPC-DS schema. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_${scala.line}</artifactId>
@@ -110,6 +122,32 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Runs the main class that a profile below names, with the agent attached. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <phase>${run.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              </environmentVariables>
+              <commandlineArgs>
+                "@${spark.options}" "-javaagent:${graft.jar}" "-Dgraft.jar=${graft.jar}"
+                "-Dgraft.data=${graft.data}" "-Dgluten.spark=${gluten.spark}"
+                -Dcomet.version=${comet.version} -classpath %classpath ${run.main} ${args}
+              </commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>"@${spark.options}" "-javaagent:${graft.jar}"</argLine>
@@ -137,70 +175,40 @@
     </profile>
     <profile>
       <id>demo</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <workingDirectory>${project.build.directory}</workingDirectory>
-                  <environmentVariables>
-                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-                  </environmentVariables>
-                  <arguments>
-                    <argument>@${spark.options}</argument>
-                    <argument>-javaagent:${graft.jar}</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.graft.apps.demo.Demo</argument>
-                    <argument>${graft.data}</argument>
-                    <argument>${comet.version}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <run.phase>package</run.phase>
+        <run.main>dev.graft.apps.demo.Demo</run.main>
+      </properties>
+    </profile>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <run.phase>package</run.phase>
+        <run.main>dev.graft.apps.benchmark.RegretBenchmark</run.main>
+      </properties>
+    </profile>
+    <profile>
+      <id>planning-benchmark</id>
+      <properties>
+        <run.phase>package</run.phase>
+        <run.main>dev.graft.apps.benchmark.PlanningBenchmark</run.main>
+      </properties>
     </profile>
     <profile>
       <id>gluten-benchmark</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <arguments>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.graft.apps.benchmark.SessionConfBenchmark</argument>
-                    <argument>${graft.jar}</argument>
-                    <argument>${gluten.jars}/gluten-1.6.0.jar</argument>
-                    <argument>${gluten.spark}</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <run.phase>package</run.phase>
+        <run.main>dev.graft.apps.benchmark.SessionConfBenchmark</run.main>
+        <args>"${gluten.jars}/gluten-1.6.0.jar"</args>
+      </properties>
+    </profile>
+    <profile>
+      <id>example-server</id>
+      <properties>
+        <run.phase>package</run.phase>
+        <run.main>com.acme.estimator.ExampleServer</run.main>
+        <args>8080</args>
+      </properties>
     </profile>
     <profile>
       <id>comet-1.1.0</id>

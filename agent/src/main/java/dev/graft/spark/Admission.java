@@ -2,12 +2,13 @@ package dev.graft.spark;
 
 import dev.graft.comet.CometStatus;
 import dev.graft.config.Catalog;
-import dev.graft.cost.BuiltInCosts;
 import dev.graft.decision.DecisionKeys;
 import dev.graft.decision.Mode;
 import dev.graft.declarations.GlutenKeys;
 import dev.graft.gluten.GlutenHooks;
 import dev.graft.log.Log;
+import dev.graft.profile.ProfileKeys;
+import dev.graft.profile.Profiles;
 import dev.graft.settings.Settings;
 import java.io.IOException;
 import java.util.Map;
@@ -24,7 +25,7 @@ import org.apache.spark.sql.internal.SessionState;
  * Tells which queries the optimizer takes, and warns where a user would expect it to and it can't.
  */
 final class Admission {
-  private static final Map<String, Settings> COSTS_BY_VERSION = new ConcurrentHashMap<>();
+  private static final Map<String, Settings> PROFILES = new ConcurrentHashMap<>();
 
   private Admission() {}
 
@@ -69,8 +70,11 @@ final class Admission {
       }
       return Optional.empty();
     }
-    Settings costs = COSTS_BY_VERSION.computeIfAbsent(version, BuiltInCosts::forComet);
-    return Optional.of(new Optimizer(query, settings.over(costs)));
+    Optional<String> file = settings.find(ProfileKeys.FILE);
+    Settings profile =
+        PROFILES.computeIfAbsent(
+            version + file, unused -> Profiles.load(version, file, Log::warnOnce));
+    return Optional.of(new Optimizer(query, settings.over(profile)));
   }
 
   private static Optional<ClassLoader> cometLoader(SessionState state) {

@@ -3,7 +3,6 @@ package dev.graft.spark;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.api.Column;
-import dev.graft.api.ValueType;
 import dev.graft.rows.ColumnFacts;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.apache.spark.sql.catalyst.plans.logical.ColumnStat;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.IntegralType;
 
 /** Follows columns from their tables up the plan, so that joins and groups can be sized by key. */
 final class Lineage {
@@ -98,7 +98,7 @@ final class Lineage {
   }
 
   private static boolean isInteger(DataType type) {
-    return Types.classify(type) == ValueType.INTEGER;
+    return type instanceof IntegralType;
   }
 
   private static List<Attribute> output(SparkPlan node) {

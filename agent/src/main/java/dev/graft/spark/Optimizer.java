@@ -3,13 +3,16 @@ package dev.graft.spark;
 import dev.graft.api.Engine;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
+import dev.graft.cost.CostKeys;
+import dev.graft.cost.CostModel;
 import dev.graft.decision.Analysis;
 import dev.graft.decision.Decision;
 import dev.graft.decision.DecisionKeys;
 import dev.graft.estimator.Estimators;
 import dev.graft.log.Log;
 import dev.graft.settings.Settings;
-import java.util.Optional;
+import java.util.EnumMap;
+import java.util.Map;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.QueryExecution$;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,6 +21,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 final class Optimizer {
   private final QueryExecution query;
   private final Settings settings;
+  private final Map<Engine, SparkPlan> plans = new EnumMap<>(Engine.class);
 
   Optimizer(QueryExecution query, Settings settings) {
     this.query = query;
@@ -31,13 +35,24 @@ final class Optimizer {
 
   /** Returns the plan to run. If this throws, the choice is as it was. */
   SparkPlan finish(Choice choice, SparkPlan prepared) {
-    Operator plan = PlanDescriber.describe(planFor(Engine.COMET, choice, prepared), settings);
-    Optional<Estimate> estimate = Estimators.estimate(plan, settings);
-    if (!estimate.isPresent()) {
-      return prepared;
-    }
-    Decision decision = Decision.of(plan, estimate.get(), settings);
-    SparkPlan chosen = planFor(decision.engine(), choice, prepared);
+    plans.put(choice.engine(), prepared);
+    Operator comet = describe(Engine.COMET, choice);
+    Estimate builtIn = new CostModel(settings).estimate(comet);
+    Decision decision =
+        settings
+            .find(DecisionKeys.ESTIMATOR)
+            .map(Estimators::named)
+            .flatMap(
+                external ->
+                    external
+                        .estimate(
+                            () -> describe(Engine.SPARK, choice),
+                            comet,
+                            builtIn,
+                            settings.get(DecisionKeys.ESTIMATOR_DEADLINE))
+                        .map(own -> Decision.of(comet, own, external.name(), settings)))
+            .orElseGet(() -> Decision.of(comet, builtIn, "built in", settings));
+    SparkPlan chosen = planFor(decision.engine(), choice);
     Analysis analysis = new Analysis(decision);
     if (settings.get(DecisionKeys.LOG_DECISIONS)) {
       Log.info("graft query " + query.id() + "\n" + analysis.details());
@@ -47,15 +62,21 @@ final class Optimizer {
     return chosen;
   }
 
+  private Operator describe(Engine engine, Choice choice) {
+    return PlanDescriber.describe(
+        planFor(engine, choice), settings.get(CostKeys.DEFAULT_ROW_COUNT));
+  }
+
+  private SparkPlan planFor(Engine engine, Choice choice) {
+    return plans.computeIfAbsent(engine, missing -> prepare(missing, choice));
+  }
+
   /**
-   * Prepares the query afresh, exactly as Spark does, unless it was prepared for that engine. A
-   * plan is never converted back: Comet's rules also rewrite joins, expressions and subqueries.
+   * Prepares the query afresh, exactly as Spark does. A plan is never converted back: Comet's rules
+   * also rewrite joins, expressions and subqueries.
    */
-  private SparkPlan planFor(Engine engine, Choice choice, SparkPlan prepared) {
+  private SparkPlan prepare(Engine engine, Choice choice) {
     Engine first = choice.engine();
-    if (engine == first) {
-      return prepared;
-    }
     choice.setEngine(engine);
     try {
       Object rules = Scala.get(query, "preparations", Object.class);

@@ -3,8 +3,6 @@ package dev.graft.spark;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
-import dev.graft.cost.CostKeys;
-import dev.graft.settings.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +16,7 @@ import org.apache.spark.sql.internal.SQLConf;
  * Describes a prepared plan as it will run. Adaptive execution inserts transitions and reuses work
  * only later, stage by stage, so both are worked out here, by Spark's rules.
  */
-final class PlanDescriber {
+public final class PlanDescriber {
   private final Lineage lineage = new Lineage();
   private final Twins exchanges;
   private final Twins subqueries;
@@ -30,9 +28,8 @@ final class PlanDescriber {
     sizes = new Sizes(conf, lineage, defaultRows);
   }
 
-  static Operator describe(SparkPlan plan, Settings settings) {
-    return new PlanDescriber(plan.conf(), settings.get(CostKeys.DEFAULT_ROW_COUNT))
-        .input(plan, Reader.ROWS);
+  public static Operator describe(SparkPlan plan, double defaultRows) {
+    return new PlanDescriber(plan.conf(), defaultRows).input(plan, Reader.ROWS);
   }
 
   /** Describes a plan, under a transition if it does not put out what its reader takes. */
@@ -83,6 +80,8 @@ final class PlanDescriber {
     return reused
         ? builder.build()
         : builder
+            .files(size.files())
+            .sizeUnknown(size.isUnknown())
             .expressions(Expressions.evaluatedBy(original))
             .inputs(inputs)
             .subqueries(subqueriesOf(node))

@@ -12,7 +12,12 @@ abstract class Size {
 
   static Size of(double rows, double tasks, double partitions) {
     return new AutoValue_Size(
-        Rows.bounded(rows), Math.max(1, Rows.bounded(tasks)), Rows.bounded(partitions));
+        Rows.bounded(rows), Math.max(1, Rows.bounded(tasks)), Rows.bounded(partitions), 0, false);
+  }
+
+  /** The size of a source. */
+  Size with(double files, boolean isUnknown) {
+    return new AutoValue_Size(rows(), tasks(), partitions(), files, isUnknown);
   }
 
   abstract double rows();
@@ -20,4 +25,8 @@ abstract class Size {
   abstract double tasks();
 
   abstract double partitions();
+
+  abstract double files();
+
+  abstract boolean isUnknown();
 }

@@ -74,7 +74,9 @@ final class Sources {
               Scala.list(relation.isPresent() ? relation.get() : leaf, "output", Attribute.class));
       double rows =
           counted.orElse(bytes.map(all -> Rows.inFiles(all, width, false)).orElse(defaultRows));
-      size = Size.of(rows, tasks(leaf, 1, bytes.orElse(rows * width)));
+      size =
+          Size.of(rows, tasks(leaf, 1, bytes.orElse(rows * width)))
+              .with(0, !counted.isPresent() && !bytes.isPresent());
     }
     lineage.enter(leaf, size.rows(), statistics);
     return size;
@@ -90,7 +92,8 @@ final class Sources {
         counted.orElse(
             bytes.map(known -> Rows.inFiles(known, width, columnar)).orElse(defaultRows));
     double files = listed.map(sizes -> sizes.length).orElse(1);
-    return Size.of(rows, tasks(scan, files, bytes.orElse(rows * width)));
+    return Size.of(rows, tasks(scan, files, bytes.orElse(rows * width)))
+        .with(files, !counted.isPresent() && !bytes.isPresent());
   }
 
   /** The files left by static pruning, but only from an index that is already in memory. */

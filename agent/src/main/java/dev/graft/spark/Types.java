@@ -11,6 +11,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
@@ -21,7 +22,7 @@ final class Types {
 
   static ValueType classify(DataType type) {
     if (type instanceof IntegralType) {
-      return ValueType.INTEGER;
+      return type instanceof LongType ? ValueType.LONG : ValueType.INTEGER;
     }
     if (type instanceof StringType || type instanceof BinaryType) {
       return ValueType.TEXT;

@@ -16,6 +16,8 @@ public final class Operator {
   private final double rows;
   private final double tasks;
   private final double partitions;
+  private final double files;
+  private final boolean sizeUnknown;
   private final List<Column> columns;
   private final List<Expression> expressions;
   private final List<Operator> inputs;
@@ -28,6 +30,8 @@ public final class Operator {
     rows = Values.amount("rows", builder.rows);
     tasks = Values.amount("tasks", builder.tasks);
     partitions = Math.max(tasks, Values.amount("partitions", builder.partitions));
+    files = Values.amount("files", builder.files);
+    sizeUnknown = builder.sizeUnknown;
     columns = Values.copy(builder.columns);
     expressions = Values.copy(builder.expressions);
     inputs = Values.copy(builder.inputs);
@@ -72,6 +76,16 @@ public final class Operator {
   /** Its output partitions: more than its tasks where adaptive execution merges a shuffle's. */
   public double partitions() {
     return partitions;
+  }
+
+  /** The files that it opens, if it is a scan and they are known. */
+  public double files() {
+    return files;
+  }
+
+  /** Whether it is a source of which nothing is known, so that its rows are only the default. */
+  public boolean isSizeUnknown() {
+    return sizeUnknown;
   }
 
   /** The columns that it puts out. */
@@ -120,6 +134,8 @@ public final class Operator {
     private double rows;
     private double tasks = 1;
     private double partitions;
+    private double files;
+    private boolean sizeUnknown;
     private List<Column> columns = Collections.emptyList();
     private List<Expression> expressions = Collections.emptyList();
     private List<Operator> inputs = Collections.emptyList();
@@ -143,6 +159,16 @@ public final class Operator {
 
     public Builder partitions(double partitions) {
       this.partitions = partitions;
+      return this;
+    }
+
+    public Builder files(double files) {
+      this.files = files;
+      return this;
+    }
+
+    public Builder sizeUnknown(boolean sizeUnknown) {
+      this.sizeUnknown = sizeUnknown;
       return this;
     }
 

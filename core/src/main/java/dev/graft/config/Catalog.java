@@ -3,6 +3,7 @@ package dev.graft.config;
 import dev.graft.cost.CostKeys;
 import dev.graft.decision.DecisionKeys;
 import dev.graft.declarations.GlutenKeys;
+import dev.graft.profile.ProfileKeys;
 import dev.graft.settings.Entry;
 import dev.graft.settings.Format;
 import dev.graft.settings.Setting;
@@ -37,6 +38,7 @@ public final class Catalog {
     List<Setting<?>> all = new ArrayList<>(DecisionKeys.ALL);
     all.addAll(GlutenKeys.ALL);
     all.add(ENABLED);
+    all.add(ProfileKeys.FILE);
     all.addAll(CostKeys.ALL);
     return Collections.unmodifiableList(all);
   }

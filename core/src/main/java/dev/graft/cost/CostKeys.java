@@ -1,54 +1,80 @@
 package dev.graft.cost;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graft.settings.Format;
 import dev.graft.settings.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
-/** The settings of the cost model. Those without a default take it from {@link BuiltInCosts}. */
+/** The settings of the cost model. Those without a default take it from a profile. */
 public final class CostKeys {
   public static final Setting<Double> DEFAULT_ROW_COUNT =
       Setting.of(
               "spark.comet.cbo.defaultRowCount",
               Format.notNegative(),
-              "Rows assumed of a source when statistics and sizes say nothing")
+              "Rows assumed of a source of unknown size. Until you set it, no such query is"
+                  + " estimated to be slower on Comet")
           .withDefault(1e6);
 
-  static final Setting<Double> TRANSITION =
+  public static final Setting<Double> UNCERTAINTY =
+      Setting.of(
+          "spark.comet.cbo.uncertainty",
+          Format.notNegative(),
+          "Costs that differ by less than this share count as equal");
+
+  public static final Setting<Double> TRANSITION =
       Setting.of(
           "spark.comet.cbo.cost.transition",
           Format.notNegative(),
           "Nanoseconds to change one word between rows and columns");
 
-  static final Setting<Double> EXPRESSION_COST =
+  public static final Setting<Double> QUERY =
+      Setting.of(
+          "spark.comet.cbo.cost.query",
+          Format.notNegative(),
+          "Nanoseconds that any query takes, on either engine");
+
+  public static final Setting<Double> EXPRESSION_COST =
       Setting.of(
           "spark.comet.cbo.exprCost.<Expression>",
           Format.notNegative(),
           "Comet's time over Spark's for the expression of that class, such as `RLike`");
 
-  public static final List<Setting<?>> ALL = all();
+  private static final Map<Work, Setting<Double>> WEIGHTS = new EnumMap<>(Work.class);
+  private static final Map<Work, Setting<Double>> SPEEDUPS = new EnumMap<>(Work.class);
+
+  public static final List<Setting<?>> ALL = define();
 
   private CostKeys() {}
 
-  static Setting<Double> weight(Work work) {
-    return Setting.of(
-        "spark.comet.cbo.weight." + work.key,
-        Format.notNegative(),
-        "Spark's nanoseconds for " + work.unit);
+  public static Setting<Double> weight(Work work) {
+    return requireNonNull(WEIGHTS.get(work));
   }
 
-  static Setting<Double> speedup(Work work) {
-    return Setting.of(
-        "spark.comet.cbo.speedup." + work.key,
-        Format.positive(),
-        "How many times faster Comet handles " + work.unit);
+  public static Setting<Double> speedup(Work work) {
+    return requireNonNull(SPEEDUPS.get(work));
   }
 
-  private static List<Setting<?>> all() {
+  private static List<Setting<?>> define() {
     List<Setting<?>> all = new ArrayList<>();
-    Collections.addAll(all, DEFAULT_ROW_COUNT, TRANSITION, EXPRESSION_COST);
+    Collections.addAll(all, DEFAULT_ROW_COUNT, UNCERTAINTY, TRANSITION, QUERY, EXPRESSION_COST);
     for (Work work : Work.values()) {
+      WEIGHTS.put(
+          work,
+          Setting.of(
+              "spark.comet.cbo.weight." + work.key,
+              Format.notNegative(),
+              "Spark's nanoseconds for " + work.unit));
+      SPEEDUPS.put(
+          work,
+          Setting.of(
+              "spark.comet.cbo.speedup." + work.key,
+              Format.positive(),
+              "How many times faster Comet handles " + work.unit));
       Collections.addAll(all, weight(work), speedup(work));
     }
     return Collections.unmodifiableList(all);

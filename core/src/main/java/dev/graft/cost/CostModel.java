@@ -1,39 +1,65 @@
 package dev.graft.cost;
 
 import dev.graft.api.Cost;
-import dev.graft.api.CostEstimator;
 import dev.graft.api.Engine;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
+import dev.graft.settings.Setting;
 import dev.graft.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 
 /** The built-in estimator: the sum, over all operators, of units of work times their price. */
-public final class CostModel implements CostEstimator {
+public final class CostModel {
   /** Every factor is capped here, so no product or sum can overflow, whatever the settings. */
   private static final double MOST = 1e60;
 
-  private final Settings settings;
+  private final Prices prices;
+  private final boolean trustsAssumedRows;
 
-  /** Takes settings that hold every price, as they do when laid over {@link BuiltInCosts}. */
+  /** Takes settings that hold every price, as they do when laid over a profile. */
   public CostModel(Settings settings) {
-    this.settings = settings;
+    this(settings::find, settings.isSet(CostKeys.DEFAULT_ROW_COUNT));
   }
 
-  @Override
+  public CostModel(Function<Setting<Double>, Optional<Double>> prices, boolean trustsAssumedRows) {
+    this.prices = new Prices(prices);
+    this.trustsAssumedRows = trustsAssumedRows;
+  }
+
+  /** The expressions that Comet runs here and that differ too much to share a speed-up. */
+  public static Set<String> costlyExpressions(Operator plan) {
+    Set<String> names = new TreeSet<>();
+    plan.flatten().stream()
+        .filter(operator -> operator.engine() == Engine.COMET)
+        .flatMap(operator -> operator.expressions().stream())
+        .forEach(expression -> ExpressionWork.addCostly(expression, names));
+    return names;
+  }
+
+  /** Takes Comet's plan. Spark would run the same operators, less Comet's transitions. */
   public Estimate estimate(Operator plan) {
     Map<Operator, Cost> costs = new HashMap<>();
-    double spark = 0;
-    double comet = 0;
+    double spark = Math.min(MOST, prices.query);
+    double comet = spark;
+    boolean assumesRows = false;
     for (Operator operator : plan.flatten()) {
       Total total = new Total(operator.engine() == Engine.COMET);
       OperatorWork.itemize(operator, total);
       costs.put(operator, Cost.of(total.spark, total.comet));
       spark += total.spark;
       comet += total.comet;
+      assumesRows |= operator.isSizeUnknown();
     }
-    return Estimate.of(Cost.of(spark, comet), costs);
+    // A source of unknown size may be huge, and then all that counts against Comet here is dwarfed.
+    boolean cannotTell =
+        Math.max(spark, comet) < Math.min(spark, comet) * (1 + prices.uncertainty)
+            || (assumesRows && !trustsAssumedRows && comet > spark);
+    return Estimate.of(Cost.of(spark, cannotTell ? spark : comet), costs);
   }
 
   private static double times(double first, double second) {
@@ -53,25 +79,23 @@ public final class CostModel implements CostEstimator {
 
     @Override
     public void add(Work work, double units) {
-      charge(sparkTime(work, units), cometShare(work));
+      charge(sparkTime(work, units), prices.cometShare(work));
     }
 
     @Override
     public void addCometOnly(Work work, double units) {
-      comet += converted ? times(sparkTime(work, units), cometShare(work)) : 0;
+      comet += converted ? times(sparkTime(work, units), prices.cometShare(work)) : 0;
     }
 
     @Override
     public void addExpression(String name, Work family, double units) {
-      charge(
-          sparkTime(family, units),
-          settings.find(CostKeys.EXPRESSION_COST.member(name)).orElse(cometShare(family)));
+      charge(sparkTime(family, units), prices.cometShare(name, family));
     }
 
     @Override
     public void addTransition(double words) {
       // Spark's own transition, above a columnar scan, is part of the scan's weight.
-      comet += converted ? times(words, settings.get(CostKeys.TRANSITION)) : 0;
+      comet += converted ? times(words, prices.transition) : 0;
     }
 
     private void charge(double sparkTime, double cometShare) {
@@ -80,11 +104,7 @@ public final class CostModel implements CostEstimator {
     }
 
     private double sparkTime(Work work, double units) {
-      return Math.min(MOST, times(units, settings.get(CostKeys.weight(work))));
-    }
-
-    private double cometShare(Work work) {
-      return 1 / settings.get(CostKeys.speedup(work));
+      return Math.min(MOST, times(units, prices.weight(work)));
     }
   }
 }

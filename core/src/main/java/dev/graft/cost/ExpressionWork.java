@@ -2,6 +2,10 @@ package dev.graft.cost;
 
 import dev.graft.api.Expression;
 import dev.graft.api.ValueType;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Sorts expressions into families that cost about the same. */
@@ -17,6 +21,9 @@ final class ExpressionWork {
 
   /** Long division of decimals, against their other arithmetic. */
   private static final double DECIMAL_DIVISION = 4;
+
+  /** There are only so many classes of expression, and matching a pattern is slow. */
+  private static final Map<String, Optional<Work>> FAMILY_BY_NAME = new ConcurrentHashMap<>();
 
   private ExpressionWork() {}
 
@@ -34,11 +41,10 @@ final class ExpressionWork {
   }
 
   private static Work family(Expression expression) {
-    if (COSTLY.matcher(expression.name()).find()) {
-      return Work.COSTLY_EXPRESSION;
-    }
-    if (TYPE_BLIND.matcher(expression.name()).matches()) {
-      return Work.EXPRESSION;
+    Optional<Work> byName =
+        FAMILY_BY_NAME.computeIfAbsent(expression.name(), ExpressionWork::family);
+    if (byName.isPresent()) {
+      return byName.get();
     }
     if (touches(expression, ValueType.WIDE_DECIMAL)) {
       return Work.DECIMAL_EXPRESSION;
@@ -48,8 +54,26 @@ final class ExpressionWork {
         : Work.EXPRESSION;
   }
 
+  private static Optional<Work> family(String name) {
+    if (COSTLY.matcher(name).find()) {
+      return Optional.of(Work.COSTLY_EXPRESSION);
+    }
+    return TYPE_BLIND.matcher(name).matches() ? Optional.of(Work.EXPRESSION) : Optional.empty();
+  }
+
+  static void addCostly(Expression expression, Set<String> names) {
+    if (!expression.arguments().isEmpty() && family(expression) == Work.COSTLY_EXPRESSION) {
+      names.add(expression.name());
+    }
+    expression.arguments().forEach(argument -> addCostly(argument, names));
+  }
+
   private static boolean touches(Expression expression, ValueType type) {
-    return expression.type() == type
-        || expression.arguments().stream().anyMatch(argument -> argument.type() == type);
+    for (Expression argument : expression.arguments()) {
+      if (argument.type() == type) {
+        return true;
+      }
+    }
+    return expression.type() == type;
   }
 }

@@ -53,8 +53,9 @@ final class OperatorWork {
         bill.add(Work.JOIN, rows);
         break;
       case LOOP_JOIN:
-        evaluations = operator.inputs().get(0).rows() * operator.inputs().get(1).rows();
-        bill.add(Work.JOIN, rows);
+        // The pairs pass through one tight loop, which costs far less than its expressions would.
+        evaluations = 0;
+        bill.add(Work.LOOP, operator.inputs().get(0).rows() * operator.inputs().get(1).rows());
         break;
       case SORT:
         bill.add(
@@ -94,6 +95,10 @@ final class OperatorWork {
         bill.add(Work.OTHER, words);
         break;
     }
+    bill.add(Work.FILE, operator.files());
+    if (isExchange(operator) || operator.kind() == OperatorKind.BROADCAST) {
+      bill.add(Work.STAGE, 1);
+    }
     if (startsTasks(operator)) {
       bill.add(Work.TASK, operator.tasks());
     }
@@ -103,10 +108,12 @@ final class OperatorWork {
   }
 
   private static boolean startsTasks(Operator operator) {
-    OperatorKind kind = operator.kind();
-    return kind == OperatorKind.EXCHANGE
-        || kind == OperatorKind.ROW_EXCHANGE
-        || (operator.inputs().isEmpty() && kind != OperatorKind.REUSE);
+    return isExchange(operator)
+        || (operator.inputs().isEmpty() && operator.kind() != OperatorKind.REUSE);
+  }
+
+  private static boolean isExchange(Operator operator) {
+    return operator.kind() == OperatorKind.EXCHANGE || operator.kind() == OperatorKind.ROW_EXCHANGE;
   }
 
   /** An empty block is never written, so there are no more blocks than rows. */
@@ -117,7 +124,7 @@ final class OperatorWork {
   private static boolean seeksIntegers(Expression filter) {
     List<Expression> arguments = filter.arguments();
     return (filter.name().equals("EqualTo") || filter.name().equals("In"))
-        && arguments.get(0).type() == ValueType.INTEGER
+        && arguments.get(0).type() == ValueType.LONG
         && arguments.get(0).arguments().isEmpty()
         && arguments.stream().skip(1).allMatch(value -> value.name().equals("Literal"));
   }
@@ -127,10 +134,10 @@ final class OperatorWork {
   }
 
   private static double words(Operator operator, Predicate<Column> counted) {
-    return operator.rows()
-        * operator.columns().stream()
-            .filter(counted)
-            .mapToDouble(column -> Math.max(1, column.bytes() / WORD_BYTES))
-            .sum();
+    double width = 0;
+    for (Column column : operator.columns()) {
+      width += counted.test(column) ? Math.max(1, column.bytes() / WORD_BYTES) : 0;
+    }
+    return operator.rows() * width;
   }
 }

@@ -1,9 +1,10 @@
 package dev.graft.cost;
 
 /** The kinds of work that have a price. A word is eight bytes, and a value takes at least one. */
-enum Work {
+public enum Work {
+  FILE("file", "a file opened"),
   SCAN("scan", "a word read from a columnar file"),
-  LOOKUP("lookup", "a word of a scan that seeks given integers, and so may skip pages"),
+  LOOKUP("lookup", "a word of a scan that seeks given 64-bit integers, and so may skip pages"),
   TEXT_SCAN("textScan", "a row parsed from a text file"),
   FILTER("filter", "a word that passes a filter"),
   PROJECT("project", "a row projected"),
@@ -12,6 +13,7 @@ enum Work {
   JOIN("join", "a row that probes a hash table, or that a join puts out"),
   HASH_TABLE("hashTable", "a word put into a hash table"),
   MERGE_JOIN("mergeJoin", "a row that enters a merge join"),
+  LOOP("loop", "a pair of rows compared in a loop join"),
   SORT("sort", "a row sorted, for each halving of its partition"),
   SORT_WIDTH("sortWidth", "a word sorted"),
   EXCHANGE("exchange", "a row shuffled"),
@@ -26,6 +28,7 @@ enum Work {
   GENERATE("generate", "a row generated"),
   EXPAND("expand", "a word put out for a grouping set"),
   OTHER("other", "a word put out by any other operator"),
+  STAGE("stage", "a shuffle or broadcast, whatever its size"),
   TASK("task", "a task"),
   EXPRESSION("expression", "an expression on numbers, dates or booleans"),
   TEXT_EXPRESSION("textExpression", "an expression on text or nested values"),

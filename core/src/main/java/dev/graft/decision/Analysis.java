@@ -31,6 +31,7 @@ public final class Analysis {
         "== Graft Analysis ==",
         "Decision: " + name(count(Engine.COMET) == 0 ? Engine.SPARK : decision.engine()),
         "Reason: " + reason(),
+        "Estimator: " + decision.estimator(),
         "Estimated speed-up: " + speedup() + " (threshold " + decision.threshold() + ")",
         "Spark cost: " + time(total.spark()),
         "Comet cost: " + time(total.comet()),
@@ -54,10 +55,12 @@ public final class Analysis {
     if (count(Engine.COMET) == 0) {
       return "Comet converts no operator";
     }
+    Cost total = decision.estimate().total();
     String comparison =
-        decision.preferred() == Engine.SPARK
-            ? "the estimated speed-up is below the threshold"
-            : "the estimated speed-up reaches the threshold";
+        (total.spark() == total.comet() ? "the estimate cannot tell the engines apart, and " : "")
+            + (decision.preferred() == Engine.SPARK
+                ? "the estimated speed-up is below the threshold"
+                : "the estimated speed-up reaches the threshold");
     String hindsight = "; the estimate would choose " + name(decision.preferred());
     switch (decision.mode()) {
       case CHOOSE:

@@ -11,14 +11,20 @@ import dev.graft.settings.Settings;
 public abstract class Decision {
   Decision() {}
 
-  public static Decision of(Operator plan, Estimate estimate, Settings settings) {
+  public static Decision of(Operator plan, Estimate estimate, String estimator, Settings settings) {
     return new AutoValue_Decision(
-        plan, estimate, settings.get(DecisionKeys.MODE), settings.get(DecisionKeys.THRESHOLD));
+        plan,
+        estimate,
+        estimator,
+        settings.get(DecisionKeys.MODE),
+        settings.get(DecisionKeys.THRESHOLD));
   }
 
   abstract Operator plan();
 
   abstract Estimate estimate();
+
+  abstract String estimator();
 
   abstract Mode mode();
 

@@ -2,6 +2,7 @@ package dev.graft.decision;
 
 import dev.graft.settings.Format;
 import dev.graft.settings.Setting;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -37,13 +38,21 @@ public final class DecisionKeys {
   public static final Setting<String> ESTIMATOR =
       Setting.of(
               "spark.graft.estimator",
-              Format.className(),
-              "A `CostEstimator` that replaces the built-in model")
+              Format.classOrUrl(),
+              "A `CostEstimator`, or an estimator in another process, to ask before the built-in one")
+          .atStartUp();
+
+  public static final Setting<Duration> ESTIMATOR_DEADLINE =
+      Setting.of(
+              "spark.graft.estimator.deadline",
+              Format.duration(),
+              "How long a query waits for that estimator")
+          .withDefault(Duration.ofMillis(500))
           .atStartUp();
 
   public static final List<Setting<?>> ALL =
       Collections.unmodifiableList(
-          Arrays.asList(OPTIMIZER, THRESHOLD, LOG_DECISIONS, MODE, ESTIMATOR));
+          Arrays.asList(OPTIMIZER, THRESHOLD, LOG_DECISIONS, MODE, ESTIMATOR, ESTIMATOR_DEADLINE));
 
   private DecisionKeys() {}
 }

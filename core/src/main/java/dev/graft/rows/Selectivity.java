@@ -53,6 +53,8 @@ public final class Selectivity {
   }
 
   private static double equal(Expression value) {
-    return value.type() == ValueType.INTEGER ? EQUAL_INTEGER : EQUAL;
+    return value.type() == ValueType.INTEGER || value.type() == ValueType.LONG
+        ? EQUAL_INTEGER
+        : EQUAL;
   }
 }

@@ -2,6 +2,9 @@ package dev.graft.settings;
 
 import static java.util.stream.Collectors.joining;
 
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -16,6 +19,7 @@ public final class Format<T> {
   // Stricter than Double.parseDouble, which also takes "NaN", "1f" and hexadecimal.
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern DURATION = Pattern.compile("[1-9]\\d{0,8}m?s");
   private static final Pattern CLASS_NAME =
       Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*");
 
@@ -51,8 +55,21 @@ public final class Format<T> {
     return new Format<>("a number above 0", text -> number(text).filter(value -> value > 0));
   }
 
-  public static Format<String> className() {
-    return new Format<>("a class name", text -> matching(CLASS_NAME, text));
+  public static Format<String> classOrUrl() {
+    return new Format<>(
+        "a class name, or an http or https URL",
+        text -> isWebAddress(text) ? Optional.of(text) : matching(CLASS_NAME, text));
+  }
+
+  public static Format<Duration> duration() {
+    return new Format<>(
+        "a time above 0, such as 250ms or 2s",
+        text ->
+            matching(DURATION, text)
+                .map(
+                    time ->
+                        Duration.ofMillis(Long.parseLong(time.replaceFirst("m?s", "")))
+                            .multipliedBy(time.endsWith("ms") ? 1 : 1000)));
   }
 
   public static Format<String> text(String allowed) {
@@ -88,6 +105,14 @@ public final class Format<T> {
 
   Optional<T> parse(String text) {
     return parser.apply(text.trim());
+  }
+
+  private static boolean isWebAddress(String text) {
+    try {
+      return text.matches("https?://.*") && new URI(text).getHost() != null;
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   private static Optional<Double> number(String text) {

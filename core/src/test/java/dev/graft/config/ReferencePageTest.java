@@ -29,7 +29,13 @@ class ReferencePageTest {
             .defaultValue()
             .map(
                 value ->
-                    "`" + value.toString().toLowerCase(Locale.ROOT).replace("[]", "none") + "`")
+                    "`"
+                        + value
+                            .toString()
+                            .toLowerCase(Locale.ROOT)
+                            .replace("[]", "none")
+                            .replace("pt0.5s", "500ms")
+                        + "`")
             .orElse(""),
         setting.format().allowed(),
         setting.isStartUp() ? "*Start-up.* " : "",

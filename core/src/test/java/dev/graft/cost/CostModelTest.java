@@ -13,17 +13,19 @@ import dev.graft.api.Expression;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.api.ValueType;
+import dev.graft.profile.Profiles;
 import dev.graft.settings.Entry;
 import dev.graft.settings.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CostModelTest {
   private static final Column NUMBER = Column.of(ValueType.INTEGER, 8);
@@ -75,20 +77,32 @@ class CostModelTest {
 
   @Test
   void aFullyNativePlanCanBeSlower() {
-    CostModel model = new CostModel(BuiltInCosts.forComet("0.12.0"));
+    CostModel model =
+        new CostModel(Profiles.load("0.12.0", Optional.empty(), problem -> fail(problem)));
     assertThat(model.estimate(broadcastJoin(1000)).speedup()).isLessThan(0.8);
     assertThat(model.estimate(broadcastJoin(1)).speedup())
         .isGreaterThan(model.estimate(broadcastJoin(1000)).speedup());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"0.9.0", "1.2.0", "unknown"})
-  void builtInCostsHoldEveryPrice(String version) {
-    Settings costs = BuiltInCosts.forComet(version);
-    assertThat(costs.find(CostKeys.TRANSITION)).isPresent();
-    assertThat(Work.values())
-        .allMatch(work -> costs.find(CostKeys.weight(work)).isPresent())
-        .allMatch(work -> costs.find(CostKeys.speedup(work)).isPresent());
+  @CsvSource({"0.95, 1", "1.05, 1", "0.8, 0.8", "1.25, 1.25"})
+  void aDifferenceWithinTheUncertaintyReadsAsNone(double speedup, double estimated) {
+    Cost cost =
+        cost(
+            scan(COMET, 100).build(),
+            Map.of("weight.scan", 1.0, "speedup.scan", speedup, "uncertainty", 0.1));
+    assertThat(Estimate.of(cost).speedup()).isEqualTo(estimated);
+  }
+
+  @Test
+  void aSourceOfUnknownSizeIsNoGroundForAFallbackUntilTheUserGivesOne() {
+    Operator unknown = scan(COMET, 100).sizeUnknown(true).build();
+    assertThat(cost(unknown, Map.of("weight.scan", 1.0, "speedup.scan", 0.5)))
+        .isEqualTo(Cost.of(100, 100));
+    assertThat(
+            cost(
+                unknown, Map.of("weight.scan", 1.0, "speedup.scan", 0.5, "defaultRowCount", 100.0)))
+        .isEqualTo(Cost.of(100, 200));
   }
 
   @Test
@@ -143,6 +157,8 @@ class CostModelTest {
       DoubleSupplier weight, DoubleSupplier speedup, Map<String, Double> given) {
     List<Entry> entries = new ArrayList<>();
     given.forEach((key, value) -> entries.add(entry("spark.comet.cbo." + key, value)));
+    entries.add(entry(CostKeys.QUERY.key(), weight.getAsDouble()));
+    entries.add(entry(CostKeys.UNCERTAINTY.key(), 0));
     entries.add(entry(CostKeys.TRANSITION.key(), weight.getAsDouble()));
     for (Work work : Work.values()) {
       entries.add(entry(CostKeys.weight(work).key(), weight.getAsDouble()));

@@ -46,6 +46,7 @@ class DecisionTest {
             == Graft Analysis ==
             Decision: Spark
             Reason: the estimated speed-up is below the threshold
+            Estimator: built in
             Estimated speed-up: 0.99 (threshold 1.0)
             Spark cost: 999.0 ms
             Comet cost: 1,000.0 ms
@@ -69,7 +70,10 @@ class DecisionTest {
   private static Decision decide(String mode, Estimate estimate) {
     List<Entry> entries = List.of(Entry.inSession(DecisionKeys.MODE.key(), mode));
     return Decision.of(
-        PLAN, estimate, Settings.resolve(DecisionKeys.ALL, entries, problem -> fail(problem)));
+        PLAN,
+        estimate,
+        "built in",
+        Settings.resolve(DecisionKeys.ALL, entries, problem -> fail(problem)));
   }
 
   private static Operator above(Operator input, String name, OperatorKind kind, Engine engine) {

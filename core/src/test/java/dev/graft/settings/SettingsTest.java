@@ -12,7 +12,7 @@ class SettingsTest {
   private static final Setting<Double> LIMIT =
       Setting.of("a.limit", Format.notNegative(), "").withDefault(1.0);
   private static final Setting<String> CODE =
-      Setting.of("a.code", Format.className(), "").atStartUp();
+      Setting.of("a.code", Format.classOrUrl(), "").atStartUp();
   private static final Setting<Double> FAMILY = Setting.of("a.cost.<Name>", Format.positive(), "");
 
   private final List<String> warnings = new ArrayList<>();

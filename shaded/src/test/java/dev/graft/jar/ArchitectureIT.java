@@ -32,7 +32,7 @@ class ArchitectureIT {
         .resideOutsideOfPackage("dev.graft.spark..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache..", "scala..")
+        .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "scala..")
         .check(graft);
   }
 

@@ -51,21 +51,21 @@ public class SessionConfBenchmark {
   private Method method;
   private Object conf;
 
-  /** Takes graft.jar, Gluten's jar, and a file that holds Spark's class path. */
+  /** Takes Gluten's jar. */
   public static void main(String[] arguments) throws Exception {
     List<String> classPath = new ArrayList<>();
     Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .filter(entry -> entry.matches(".*(classes|jmh-core.*|jopt-simple.*|commons-math3.*)"))
         .forEach(classPath::add);
-    classPath.add(arguments[1]);
-    classPath.add(Files.readString(Path.of(arguments[2])));
+    classPath.add(arguments[0]);
+    classPath.add(Files.readString(Path.of(System.getProperty("gluten.spark"))));
     // JMH hands this to its forks.
     System.setProperty("java.class.path", String.join(File.pathSeparator, classPath));
 
     List<String> lines = new ArrayList<>();
     for (String entries : List.of("300", "3000")) {
       Result<?> stock = measure(entries, "-Dstock");
-      Result<?> grafted = measure(entries, "-javaagent:" + arguments[0]);
+      Result<?> grafted = measure(entries, "-javaagent:" + System.getProperty("graft.jar"));
       lines.add(
           String.format(
               "%5s entries: stock %s, Graft %s, ratio %.2f",

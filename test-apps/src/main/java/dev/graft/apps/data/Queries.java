@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The 22 TPC-H queries, and 28 shapes that TPC-H lacks. */
+/** The 22 TPC-H queries, 28 shapes that TPC-H lacks, and TPC-DS. */
 public final class Queries {
   private static final String SHAPES =
       """
@@ -29,8 +29,27 @@ public final class Queries {
         .toList();
   }
 
+  /** Four of the 99 come in two parts. */
+  public static List<String> tpcdsNames() {
+    return IntStream.rangeClosed(1, 99)
+        .boxed()
+        .flatMap(
+            number ->
+                (List.of(14, 23, 24, 39).contains(number) ? Stream.of("a", "b") : Stream.of(""))
+                    .map(part -> "ds-q" + number + part))
+        .toList();
+  }
+
+  public static boolean isTpcds(String name) {
+    return name.startsWith("ds-");
+  }
+
   public static String text(String name) {
-    String path = (name.matches("q\\d+") ? "/tpch/" : "/workload/") + name + ".sql";
+    String path =
+        (isTpcds(name)
+                ? name.replace("ds-", "/tpcds/")
+                : (name.matches("q\\d+") ? "/tpch/" : "/workload/") + name)
+            + ".sql";
     try (InputStream input = Queries.class.getResourceAsStream(path)) {
       if (input == null) {
         throw new IllegalArgumentException("there is no query " + name);

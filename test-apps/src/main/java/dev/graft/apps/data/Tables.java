@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
@@ -44,6 +45,29 @@ public final class Tables {
       throws IOException {
     Path folder = Files.createDirectories(root.resolve("scale-" + scaleFactor));
     new Tables(spark, folder).register(scaleFactor);
+  }
+
+  /** The same for TPC-DS, whose fact tables are partitioned by day. */
+  public static void registerTpcds(SparkSession spark, Path root, double scaleFactor)
+      throws IOException {
+    Path folder = Files.createDirectories(root.resolve("tpcds-scale-" + scaleFactor));
+    new Tables(spark, folder).registerTpcds(scaleFactor);
+  }
+
+  private void registerTpcds(double scaleFactor) {
+    TpcdsRows generator = new TpcdsRows();
+    for (String name : generator.tables()) {
+      if (isMissing(name)) {
+        Dataset<Row> rows = generator.generate(spark, name, scaleFactor);
+        save(
+            name,
+            generator
+                .partitionColumn(name)
+                .map(day -> rows.repartition(rows.col(day)).write().partitionBy(day))
+                .orElseGet(rows::write));
+      }
+      spark.read().parquet(path(name)).createOrReplaceTempView(name);
+    }
   }
 
   private void register(double scaleFactor) {

@@ -18,13 +18,13 @@ public final class Demo {
 
   private Demo() {}
 
-  /** Takes the folder for generated tables, and the version of Comet on the class path. */
   public static void main(String[] arguments) throws IOException {
     SparkSession spark = LocalSpark.withComet(Path.of("demo").toAbsolutePath()).getOrCreate();
     System.out.printf(
-        "Spark %s, Comet %s, with graft.jar attached%n", spark.version(), arguments[1]);
+        "Spark %s, Comet %s, with graft.jar attached%n",
+        spark.version(), System.getProperty("comet.version"));
     System.out.println("Generating TPC-H at scale factor 1, unless it is there (about a minute)");
-    Tables.register(spark, Path.of(arguments[0]), 1);
+    Tables.register(spark, Path.of(System.getProperty("graft.data")), 1);
     spark.conf().set("spark.comet.cbo.enabled", true);
     for (String name : QUERIES) {
       System.out.printf("%n--- %s ---%n", name);

@@ -30,7 +30,7 @@ class ExplainIT {
     String text = Sessions.fallingBack().sql("EXPLAIN " + mode + " " + TOTALS).head().getString(0);
     assertThat(text)
         .containsOnlyOnce("== Graft Analysis ==")
-        .contains("Decision: Spark", "Reason: the estimated speed-up is below the threshold");
+        .contains("Decision: Spark", "the estimated speed-up is below the threshold");
   }
 
   @Test
@@ -40,7 +40,8 @@ class ExplainIT {
             """
             == Graft Analysis ==
             Decision: Comet
-            Reason: the estimated speed-up reaches the threshold
+            Reason: .*the estimated speed-up reaches the threshold
+            Estimator: built in
             Estimated speed-up: [\\d.]+ \\(threshold 0.0\\)
             Spark cost: [\\d.,]+ ms
             Comet cost: [\\d.,]+ ms

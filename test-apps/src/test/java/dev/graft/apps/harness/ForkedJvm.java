@@ -20,6 +20,8 @@ public final class ForkedJvm {
   private final List<String> options = new ArrayList<>();
   private final List<String> classPath = new ArrayList<>(testClassPath().toList());
 
+  private int status;
+
   /** Takes the working folder. */
   public ForkedJvm(Path folder) {
     this.folder = folder;
@@ -60,6 +62,11 @@ public final class ForkedJvm {
     return this;
   }
 
+  public ForkedJvm expectingStatus(int status) {
+    this.status = status;
+    return this;
+  }
+
   public ForkedJvm last(Path classPathEntry) {
     classPath.add(classPathEntry.toString());
     return this;
@@ -79,7 +86,7 @@ public final class ForkedJvm {
     return Path.of(home, "bin", "java").toString();
   }
 
-  /** Fails the test unless the JVM exits by itself, with status 0. */
+  /** Fails the test unless the JVM exits by itself, with the expected status. */
   public Output run(Class<?> main, String... arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(launcher);
     // These JVMs are too short-lived to repay the optimising compiler.
@@ -98,7 +105,7 @@ public final class ForkedJvm {
             .start();
     try {
       assertThat(process.waitFor(20, MINUTES)).as("the JVM exits").isTrue();
-      assertThat(process.exitValue()).as("%s", Files.readString(error)).isZero();
+      assertThat(process.exitValue()).as("%s", Files.readString(error)).isEqualTo(status);
       return new Output(Files.readAllLines(out), Files.readAllLines(error));
     } finally {
       process.destroyForcibly();

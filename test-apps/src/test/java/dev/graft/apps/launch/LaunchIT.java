@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.xbean.asm9.ClassReader;
 import org.apache.xbean.asm9.ClassVisitor;
 import org.apache.xbean.asm9.ClassWriter;
@@ -110,17 +111,18 @@ class LaunchIT {
   }
 
   @Test
-  void anEstimatorThatThrowsLeavesStockComet() throws Exception {
+  void anEstimatorThatThrowsLeavesTheBuiltInEstimate() throws Exception {
     String name = getClass().getName() + "$Throwing";
     Output output =
         fallingBack().withAgent().conf("spark.graft.estimator", name).run(SmallJob.class, "comet");
-    assertThat(output.out()).isEqualTo(ON_COMET);
+    assertThat(output.out()).isEqualTo(ON_SPARK);
     assertThat(output.log())
         .containsExactly(
             READY,
             "WARN graft's estimator "
                 + name
-                + " failed, so the query runs as set up: java.lang.IllegalStateException: no model");
+                + " failed, so the built-in estimate decides: java.lang.IllegalStateException: no model",
+            "WARN graft asks the estimator " + name + " only once a minute until it answers again");
   }
 
   /** The real rule with its methods marked as bridges, so that it runs but Graft finds no hook. */
@@ -154,7 +156,7 @@ class LaunchIT {
 
   public static final class Throwing implements CostEstimator {
     @Override
-    public Estimate estimate(Operator plan) {
+    public Optional<Estimate> estimate(Operator spark, Operator comet, Estimate builtIn) {
       throw new IllegalStateException("no model");
     }
   }

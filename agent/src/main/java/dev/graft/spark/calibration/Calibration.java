@@ -1,0 +1,157 @@
+package dev.graft.spark.calibration;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.graft.api.Cost;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.calibration.Probes;
+import dev.graft.calibration.Sample;
+import dev.graft.comet.CometStatus;
+import dev.graft.spark.PlanDescriber;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Times the probes on both engines, in the Spark that {@code spark-submit} has set up. */
+public final class Calibration implements AutoCloseable {
+  private static final String COMET_ENABLED = "spark.comet.enabled";
+  private static final int RUNS = 3;
+
+  private final SparkSession spark;
+  private final PrintWriter progress;
+
+  public Calibration(PrintWriter progress) {
+    this.progress = progress;
+    spark =
+        SparkSession.builder()
+            .appName("graft calibrate")
+            // So that the probes' tables never reach the user's metastore.
+            .config("spark.sql.catalogImplementation", "in-memory")
+            .config("spark.graft.enabled", "false")
+            .getOrCreate();
+    spark.sparkContext().setLogLevel("ERROR");
+  }
+
+  public String sparkVersion() {
+    return spark.version();
+  }
+
+  public String cometVersion() {
+    return CometStatus.INSTANCE.version(Thread.currentThread().getContextClassLoader());
+  }
+
+  /**
+   * Generates tables under the folder, or the warehouse, and removes them again.
+   *
+   * @param size a factor on the amount of data for each core
+   * @param budget the time after which probes are repeated less
+   */
+  public List<Sample> run(Optional<String> folder, double size, Duration budget)
+      throws IOException {
+    long start = System.nanoTime();
+    int cores = spark.sparkContext().defaultParallelism();
+    double scale = size * cores / 2;
+    try (Scratch scratch = new Scratch(spark, folder)) {
+      spark.udf().register("plus_one", new PlusOne(), DataTypes.LongType);
+      requireComet(scratch);
+      spark.conf().set(COMET_ENABLED, false);
+      Probes.tables(scale)
+          .forEach(
+              (name, query) -> {
+                progress.println("Generating the table " + name);
+                scratch.createTable(name, name.equals("csv") ? "csv" : "parquet", query);
+              });
+
+      Map<String, String> probes = Probes.queries(scale);
+      List<Sample> samples = new ArrayList<>();
+      long first = System.nanoTime();
+      long available = budget.toNanos() - (first - start);
+      for (Map.Entry<String, String> probe : probes.entrySet()) {
+        // A tenth of slack, because probes differ in length.
+        double share = Math.min(1, 0.1 + (double) samples.size() / probes.size());
+        Cost wall =
+            time(probe.getValue(), System.nanoTime() - first > share * available ? 1 : RUNS);
+        samples.add(
+            Sample.of(
+                probe.getKey(),
+                describe(probe.getValue()),
+                Cost.of(wall.spark() * cores, wall.comet() * cores)));
+        progress.printf(
+            "[%2d/%d] %3d s  %-18s Spark %,6.0f ms, Comet %,6.0f ms%n",
+            samples.size(),
+            probes.size(),
+            NANOSECONDS.toSeconds(System.nanoTime() - start),
+            probe.getKey(),
+            wall.spark() / 1e6,
+            wall.comet() / 1e6);
+      }
+      return samples;
+    }
+  }
+
+  @Override
+  public void close() {
+    spark.stop();
+  }
+
+  private void requireComet(Scratch scratch) throws IOException {
+    scratch.createTable("one_row", "parquet", "SELECT 1 k");
+    if (describe("SELECT max(k) FROM one_row").flatten().stream()
+        .noneMatch(operator -> operator.engine() == Engine.COMET)) {
+      throw new IOException(
+          "Comet converts no query here: submit with the Comet settings of your jobs");
+    }
+  }
+
+  /** With statistics, so that the fit is to true row counts. The timed runs use none. */
+  private Operator describe(String query) {
+    spark.conf().set(COMET_ENABLED, true);
+    spark.conf().set("spark.sql.cbo.enabled", true);
+    try {
+      return PlanDescriber.describe(spark.sql(query).queryExecution().executedPlan(), 0);
+    } finally {
+      spark.conf().set("spark.sql.cbo.enabled", false);
+    }
+  }
+
+  /** The engines take turns, so that a change in the cluster's load falls on both. */
+  private Cost time(String query, int runs) {
+    long[] onSpark = new long[runs];
+    long[] onComet = new long[runs];
+    // The first run of each compiles code.
+    nanoseconds(query, false);
+    nanoseconds(query, true);
+    for (int run = 0; run < runs; run++) {
+      onSpark[run] = nanoseconds(query, false);
+      onComet[run] = nanoseconds(query, true);
+    }
+    Arrays.sort(onSpark);
+    Arrays.sort(onComet);
+    return Cost.of((double) onSpark[runs / 2], (double) onComet[runs / 2]);
+  }
+
+  private long nanoseconds(String query, boolean comet) {
+    spark.conf().set(COMET_ENABLED, comet);
+    long start = System.nanoTime();
+    spark.sql(query).write().format("noop").mode("overwrite").save();
+    return System.nanoTime() - start;
+  }
+
+  private static final class PlusOne implements UDF1<Long, Long> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public Long call(Long value) {
+      return value + 1;
+    }
+  }
+}

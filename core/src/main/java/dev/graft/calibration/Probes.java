@@ -1,0 +1,50 @@
+package dev.graft.calibration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.settings.Entry;
+import dev.graft.settings.SettingsFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The SQL of the calibration, by name and in order. */
+public final class Probes {
+  private static final Pattern AMOUNT = Pattern.compile("\\{(\\d+)}");
+
+  private Probes() {}
+
+  public static Map<String, String> tables(double scale) throws IOException {
+    return read("tables.conf", scale);
+  }
+
+  public static Map<String, String> queries(double scale) throws IOException {
+    return read("probes.conf", scale);
+  }
+
+  private static Map<String, String> read(String name, double scale) throws IOException {
+    try (InputStream input = requireNonNull(Probes.class.getResourceAsStream(name), name)) {
+      List<Entry> entries = SettingsFile.read(input, name, key -> true);
+      Collections.reverse(entries);
+      Map<String, String> texts = new LinkedHashMap<>();
+      entries.forEach(entry -> texts.put(entry.key(), scaled(entry.value(), scale)));
+      return texts;
+    }
+  }
+
+  @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
+  private static String scaled(String sql, double scale) {
+    StringBuffer text = new StringBuffer();
+    Matcher amount = AMOUNT.matcher(sql);
+    while (amount.find()) {
+      long scaled = Math.max(1, Math.round(Long.parseLong(amount.group(1)) * scale));
+      amount.appendReplacement(text, Long.toString(scaled));
+    }
+    return amount.appendTail(text).toString();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.graft.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.settings.Entry;
+import dev.graft.settings.Settings;
+import dev.graft.settings.SettingsFile;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the prices for a Comet. */
+public final class Profiles {
+  /** Newest first, so that a tie goes to the prices that send less back to Spark. */
+  static final List<String> BUILT_IN =
+      Collections.unmodifiableList(Arrays.asList("1.2.0", "1.1.0", "0.12.0", "0.9.0"));
+
+  private static final Pattern VERSION = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\b.*");
+
+  /** Comet 1.0 followed 0.17. */
+  private static final int RELEASES_PER_MAJOR = 18;
+
+  private Profiles() {}
+
+  /** The user's file, if one is named and can be read, over the nearest built-in profile. */
+  public static Settings load(String comet, Optional<String> file, Consumer<String> warnings) {
+    String nearest = nearest(comet);
+    Optional<Settings> own = file.flatMap(path -> readFile(path, comet, warnings));
+    if (!own.isPresent() && !nearest.equals(comet)) {
+      warnings.accept(
+          String.format(
+              "graft has no prices for Comet %s and takes those of %s; calibrate measures your own",
+              comet, nearest));
+    }
+    Settings builtIn = builtIn(nearest);
+    return own.map(prices -> prices.over(builtIn)).orElse(builtIn);
+  }
+
+  static String nearest(String comet) {
+    return Collections.min(
+        BUILT_IN, Comparator.comparingInt(known -> Math.abs(position(known) - position(comet))));
+  }
+
+  private static int position(String version) {
+    Matcher numbers = VERSION.matcher(version);
+    return numbers.matches()
+        ? Integer.parseInt(numbers.group(1)) * RELEASES_PER_MAJOR
+            + Integer.parseInt(numbers.group(2))
+        : Integer.MAX_VALUE;
+  }
+
+  private static Settings builtIn(String version) {
+    String name = "comet-" + version + ".conf";
+    try (InputStream input = requireNonNull(Profiles.class.getResourceAsStream(name), name)) {
+      return read(
+          input,
+          name,
+          problem -> {
+            throw new IllegalStateException(problem);
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Optional<Settings> readFile(String path, String comet, Consumer<String> warnings) {
+    if (path.contains("://")) {
+      warnings.accept("graft takes its built-in prices: the profile must be a local path");
+      return Optional.empty();
+    }
+    try (InputStream input = new FileInputStream(path)) {
+      Settings prices = read(input, path, warnings);
+      prices
+          .find(ProfileKeys.COMET)
+          .filter(measured -> !measured.equals(comet))
+          .ifPresent(
+              measured ->
+                  warnings.accept(
+                      String.format(
+                          "graft's profile %s is for Comet %s, not %s; calibrate again",
+                          path, measured, comet)));
+      return Optional.of(prices);
+    } catch (IOException e) {
+      warnings.accept(
+          "graft takes its built-in prices: cannot read the profile "
+              + path
+              + ": "
+              + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private static Settings read(InputStream input, String name, Consumer<String> warnings)
+      throws IOException {
+    List<Entry> entries = SettingsFile.read(input, name, key -> true);
+    Optional<String> format =
+        Settings.resolve(ProfileKeys.INSIDE, entries, unused -> {}).find(ProfileKeys.FORMAT);
+    if (!format.equals(Optional.of(ProfileKeys.CURRENT_FORMAT))) {
+      throw new IOException(
+          "its "
+              + ProfileKeys.FORMAT.key()
+              + " is "
+              + format.orElse("missing")
+              + ", not "
+              + ProfileKeys.CURRENT_FORMAT);
+    }
+    return Settings.resolve(ProfileKeys.INSIDE, entries, warnings);
+  }
+}

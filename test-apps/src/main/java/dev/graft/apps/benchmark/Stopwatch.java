@@ -1,0 +1,129 @@
+package dev.graft.apps.benchmark;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Measures one query under every contender. */
+final class Stopwatch {
+  private static final int RERUN_ROUNDS = 3;
+  private static final Pattern ANALYSIS =
+      Pattern.compile("(?s)Decision: (\\w+).*Estimated speed-up: ([\\d.]+)");
+
+  private final SparkSession spark;
+  private final String text;
+
+  Stopwatch(SparkSession spark, String text) {
+    this.spark = spark;
+    this.text = text;
+  }
+
+  Measurement measure(String name, int rounds) {
+    Matcher analysis = ANALYSIS.matcher(explain(Contender.GRAFT));
+    if (!analysis.find()) {
+      throw new IllegalStateException("Graft made no estimate for " + name);
+    }
+    List<Contender> contenders = new ArrayList<>(List.of(Contender.values()));
+    if (!revertActs()) {
+      contenders.remove(Contender.REVERT);
+    }
+    // This also warms each contender up.
+    Map<Contender, String> rows = new EnumMap<>(Contender.class);
+    contenders.forEach(contender -> rows.put(contender, digest(contender)));
+
+    double estimate = Double.parseDouble(analysis.group(2));
+    boolean sentBack = analysis.group(1).equals("Spark");
+    Map<Contender, List<Double>> times = time(contenders, rounds);
+    Measurement first = new Measurement(name, estimate, sentBack, rows, times, Map.of());
+    return first.deservesRerun()
+        ? new Measurement(name, estimate, sentBack, rows, times, time(contenders, RERUN_ROUNDS))
+        : first;
+  }
+
+  /** Every other round runs backwards, so that a JVM that is still warming up favours nobody. */
+  private Map<Contender, List<Double>> time(List<Contender> contenders, int rounds) {
+    Map<Contender, List<Double>> times = new EnumMap<>(Contender.class);
+    List<Contender> order = new ArrayList<>(contenders);
+    for (int round = 0; round < rounds; round++) {
+      for (Contender contender : order) {
+        contender.applyTo(spark);
+        long start = System.nanoTime();
+        spark.sql(text).write().format("noop").mode("overwrite").save();
+        times
+            .computeIfAbsent(contender, unused -> new ArrayList<>())
+            .add((System.nanoTime() - start) / 1e6);
+      }
+      Collections.reverse(order);
+    }
+    return times;
+  }
+
+  /** Without adaptive execution, because with it the rule acts only as stages start. */
+  private boolean revertActs() {
+    spark.conf().set("spark.sql.adaptive.enabled", false);
+    try {
+      return explain(Contender.REVERT).split("Comet", -1).length
+          != explain(Contender.COMET).split("Comet", -1).length;
+    } finally {
+      spark.conf().unset("spark.sql.adaptive.enabled");
+    }
+  }
+
+  private String explain(Contender contender) {
+    contender.applyTo(spark);
+    return spark.sql(text).queryExecution().explainString(ExplainMode.fromString("simple"));
+  }
+
+  /** Blind to the order of rows, and to the last digits of a double. */
+  private String digest(Contender contender) {
+    contender.applyTo(spark);
+    Dataset<Row> query = spark.sql(text);
+    StructType own = query.schema();
+    String[] names =
+        IntStream.range(0, own.length()).mapToObj(index -> "c" + index).toArray(String[]::new);
+    Dataset<Row> rounded =
+        query
+            .toDF(names)
+            .selectExpr(
+                IntStream.range(0, names.length)
+                    .mapToObj(
+                        index ->
+                            own.apply(index).dataType().equals(DataTypes.DoubleType)
+                                ? "float(" + names[index] + ")"
+                                : names[index])
+                    .toArray(String[]::new));
+    StructType schema = rounded.schema();
+    List<long[]> parts =
+        rounded
+            .queryExecution()
+            .toRdd()
+            .toJavaRDD()
+            .mapPartitions(
+                rows -> {
+                  UnsafeProjection binary = UnsafeProjection.create(schema);
+                  long[] countAndSum = new long[2];
+                  rows.forEachRemaining(
+                      row -> {
+                        countAndSum[0]++;
+                        countAndSum[1] += binary.apply(row).hashCode();
+                      });
+                  return List.of(countAndSum).iterator();
+                })
+            .collect();
+    return parts.stream().mapToLong(part -> part[0]).sum()
+        + " rows, hash "
+        + parts.stream().mapToLong(part -> part[1]).sum();
+  }
+}

@@ -1,0 +1,43 @@
+package dev.graft.apps.benchmark;
+
+import static dev.graft.apps.benchmark.Contender.COMET;
+import static dev.graft.apps.benchmark.Contender.GRAFT;
+import static dev.graft.apps.benchmark.Contender.SPARK;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  @Test
+  void luckDoesNotMakeTheBetterEngineLookBetter() {
+    Measurement tie =
+        query(times(List.of(90.0, 110.0), List.of(110.0, 90.0), List.of(100.0, 100.0)), Map.of());
+    assertThat(tie.betterTime()).isEqualTo(110);
+  }
+
+  @Test
+  void onlyALossThatARerunConfirmsCounts() {
+    Map<Contender, List<Double>> loss =
+        times(List.of(100.0, 100.0), List.of(200.0, 200.0), List.of(100.0, 100.0));
+    Report report =
+        new Report(
+            List.of(
+                query(loss, times(List.of(100.0), List.of(180.0), List.of(120.0))),
+                query(loss, times(List.of(100.0), List.of(105.0), List.of(500.0)))));
+    assertThat(report.regret(query -> query.time(COMET))).isEqualTo(2);
+    assertThat(report.shareWonBack()).isEqualTo(0.75);
+    assertThat(report.estimateError()).isEqualTo(1);
+  }
+
+  private static Measurement query(
+      Map<Contender, List<Double>> rounds, Map<Contender, List<Double>> rerun) {
+    return new Measurement("query", 1, false, Map.of(), rounds, rerun);
+  }
+
+  private static Map<Contender, List<Double>> times(
+      List<Double> spark, List<Double> comet, List<Double> graft) {
+    return Map.of(SPARK, spark, COMET, comet, GRAFT, graft);
+  }
+}
