@@ -1,6 +1,5 @@
 package dev.graft.estimator;
 
-import java.net.InetAddress;
 import static dev.graft.estimator.GuardedTest.BUILT_IN;
 import static dev.graft.estimator.GuardedTest.PLAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.graft.api.Cost;
 import dev.graft.api.Estimate;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,7 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpEstimatorTest {
-  private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final HttpEstimator estimator =
       new HttpEstimator(
           "http://user:secret@127.0.0.1:" + server.getAddress().getPort() + "/secret?secret");

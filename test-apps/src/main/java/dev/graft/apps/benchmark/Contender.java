@@ -1,6 +1,5 @@
 package dev.graft.apps.benchmark;
 
-import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 
 /** The ways to run a query that the benchmark compares. */
