@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.graft.api.CostEstimator;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.log.Log;
@@ -15,6 +16,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -58,13 +60,16 @@ public final class Guarded {
     }
     Operator spark = sparkPlan.get();
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    AtomicBoolean opened = new AtomicBoolean();
     FutureTask<Optional<Estimate>> answer =
         new FutureTask<>(
             () -> {
               Thread.currentThread().setContextClassLoader(loader);
               try {
+                CostEstimator estimator = external.open(deadline);
+                opened.set(true);
                 return requireNonNull(
-                    external.open(deadline).estimate(spark, comet, builtIn), "it returned null");
+                    estimator.estimate(spark, comet, builtIn), "it returned null");
               } finally {
                 Thread.currentThread().setContextClassLoader(null);
               }
@@ -83,7 +88,8 @@ public final class Guarded {
       // The query was cancelled, which is no fault of the estimator.
       Thread.currentThread().interrupt();
     } finally {
-      answer.cancel(true);
+      // One that is still loading its model may finish, for the sake of later queries.
+      answer.cancel(opened.get());
       threads.remove(answer);
     }
     return Optional.empty();

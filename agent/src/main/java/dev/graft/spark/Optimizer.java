@@ -41,6 +41,7 @@ final class Optimizer {
     Decision decision =
         settings
             .find(DecisionKeys.ESTIMATOR)
+            .filter(any -> !settings.get(DecisionKeys.MODE).pins())
             .map(Estimators::named)
             .flatMap(
                 external ->

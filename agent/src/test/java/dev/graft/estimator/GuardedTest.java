@@ -39,6 +39,21 @@ class GuardedTest {
   }
 
   @Test
+  void anEstimatorThatIsSlowToStartIsNotInterrupted() throws Exception {
+    Semaphore gate = new Semaphore(0);
+    Semaphore started = new Semaphore(0);
+    External slow =
+        deadline -> {
+          gate.acquire();
+          started.release();
+          return (spark, comet, builtIn) -> Optional.empty();
+        };
+    assertThat(ask(new Guarded("test", slow, clock::get), Duration.ofSeconds(1))).isEmpty();
+    gate.release();
+    assertThat(started.tryAcquire(1, MINUTES)).isTrue();
+  }
+
+  @Test
   void threeFailuresInARowEarnARestOfAMinute() {
     AtomicInteger calls = new AtomicInteger();
     Guarded flaky =

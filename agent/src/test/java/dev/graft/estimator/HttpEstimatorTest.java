@@ -80,6 +80,14 @@ class HttpEstimatorTest {
   }
 
   @Test
+  void aServerThatHangsFreesTheThread() {
+    // It is bound but not started, so it accepts the connection and never answers.
+    assertThatExceptionOfType(Refusal.class)
+        .isThrownBy(() -> estimator.open(Duration.ofMillis(20)).estimate(PLAN, PLAN, BUILT_IN))
+        .withMessageContaining("SocketTimeoutException");
+  }
+
+  @Test
   void aLongReplyIsRefused() {
     assertThatExceptionOfType(Refusal.class)
         .isThrownBy(() -> ask(200, "[".repeat(1 << 20)))
@@ -93,6 +101,7 @@ class HttpEstimatorTest {
           try (exchange) {
             request = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
             authorization = exchange.getRequestHeaders().getFirst("Authorization");
+            exchange.getResponseHeaders().add("Location", "/elsewhere");
             exchange.sendResponseHeaders(status, 0);
             exchange.getResponseBody().write(reply.getBytes(UTF_8));
           }

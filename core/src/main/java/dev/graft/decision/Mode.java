@@ -9,6 +9,10 @@ public enum Mode {
   SPARK,
   COMET;
 
+  public boolean pins() {
+    return this == SPARK || this == COMET;
+  }
+
   /** The engine that runs a query unless an estimate says otherwise. */
   public Engine defaultEngine() {
     return this == SPARK ? Engine.SPARK : Engine.COMET;

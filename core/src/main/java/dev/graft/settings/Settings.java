@@ -73,7 +73,7 @@ public final class Settings {
       return Optional.empty();
     }
     // An address may carry a password or a token.
-    String shown = entry.value().replaceFirst("(?s)://.*", "://...");
+    String shown = entry.value().replaceFirst("(?s)([:/?@]).*", "$1...");
     return ignoring(
         entry.key() + "='" + shown + "'", entry, "it must be " + setting.format().allowed());
   }

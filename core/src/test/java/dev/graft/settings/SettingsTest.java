@@ -61,8 +61,11 @@ class SettingsTest {
 
   @Test
   void aWarningHidesWhatAnAddressMayCarry() {
-    resolve(inFile("a.limit", "https://user:secret@example.invalid/?token=secret"));
-    assertThat(warnings).singleElement().asString().doesNotContain("secret");
+    resolve(
+        inFile("a.limit", "https://user:secret@example.invalid/?token=secret"),
+        inFile("a.code", "user:secret@host"),
+        inFile("a.code", "host/e?token=secret"));
+    assertThat(warnings).hasSize(3).noneMatch(warning -> warning.contains("secret"));
   }
 
   private Settings resolve(Entry... entries) {

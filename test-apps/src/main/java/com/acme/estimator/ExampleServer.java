@@ -3,6 +3,7 @@ package com.acme.estimator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -18,15 +19,16 @@ public final class ExampleServer {
 
   /** Takes the port. */
   public static void main(String[] arguments) throws IOException {
-    System.out.println("Listening on " + start(Integer.parseInt(arguments[0])).getAddress());
-  }
-
-  public static HttpServer start(int port) throws IOException {
+    int port = Integer.parseInt(arguments[0]);
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
-    server.createContext("/", ExampleServer::handle);
+    serve(server);
     server.start();
-    return server;
+    System.out.println("Listening on " + server.getAddress());
+  }
+
+  public static HttpContext serve(HttpServer server) {
+    return server.createContext("/", ExampleServer::handle);
   }
 
   private static void handle(HttpExchange exchange) throws IOException {

@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
@@ -31,14 +33,19 @@ public final class Calibration implements AutoCloseable {
 
   public Calibration(PrintWriter progress) {
     this.progress = progress;
-    spark =
-        SparkSession.builder()
-            .appName("graft calibrate")
+    SparkConf conf =
+        new SparkConf()
+            .setAppName("graft calibrate")
+            .set("spark.graft.enabled", "false")
             // So that the probes' tables never reach the user's metastore.
-            .config("spark.sql.catalogImplementation", "in-memory")
-            .config("spark.graft.enabled", "false")
-            .getOrCreate();
-    spark.sparkContext().setLogLevel("ERROR");
+            .set("spark.sql.catalogImplementation", "in-memory")
+            .remove("spark.sql.defaultCatalog")
+            .remove("spark.sql.catalog.spark_catalog")
+            // So that the default parallelism is the number of cores.
+            .remove("spark.default.parallelism")
+            .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
+    SparkContext.getOrCreate(conf).setLogLevel("ERROR");
+    spark = SparkSession.builder().getOrCreate();
   }
 
   public String sparkVersion() {
@@ -58,11 +65,12 @@ public final class Calibration implements AutoCloseable {
   public List<Sample> run(Optional<String> folder, double size, Duration budget)
       throws IOException {
     long start = System.nanoTime();
-    int cores = spark.sparkContext().defaultParallelism();
-    double scale = size * cores / 2;
-    try (Scratch scratch = new Scratch(spark, folder)) {
+    try (Scratch scratch = new Scratch(spark, folder, progress)) {
       spark.udf().register("plus_one", new PlusOne(), DataTypes.LongType);
       requireComet(scratch);
+      int cores = spark.sparkContext().defaultParallelism();
+      double scale = size * cores / 2;
+      progress.println("Calibrating Comet " + cometVersion() + " on " + cores + " cores");
       spark.conf().set(COMET_ENABLED, false);
       Probes.tables(scale)
           .forEach(

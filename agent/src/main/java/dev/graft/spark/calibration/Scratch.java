@@ -1,7 +1,7 @@
 package dev.graft.spark.calibration;
 
-import dev.graft.log.Log;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileSystem;
@@ -16,11 +16,13 @@ final class Scratch implements AutoCloseable {
   private static final int SHUTDOWN_PRIORITY = 40;
 
   private final SparkSession spark;
+  private final PrintWriter progress;
   private final FileSystem files;
   private final Path folder;
 
-  Scratch(SparkSession spark, Optional<String> parent) throws IOException {
+  Scratch(SparkSession spark, Optional<String> parent, PrintWriter progress) throws IOException {
     this.spark = spark;
+    this.progress = progress;
     Path path =
         new Path(
             parent.orElse(spark.conf().get("spark.sql.warehouse.dir")),
@@ -55,7 +57,7 @@ final class Scratch implements AutoCloseable {
     try {
       files.delete(folder, true);
     } catch (IOException e) {
-      Log.fault("graft could not remove " + folder, e);
+      progress.println("Could not remove " + folder + ": " + e.getMessage());
     }
   }
 }

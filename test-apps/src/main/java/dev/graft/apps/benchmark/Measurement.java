@@ -26,7 +26,7 @@ record Measurement(
     return (half(contender, 0) + half(contender, 1)) / 2;
   }
 
-  /** Picks an engine on every other round and times it on the rest, both ways round. */
+  /** Picks an engine on half of the rounds and times it on the rest, both ways round. */
   double betterTime() {
     return (half(better(0), 1) + half(better(1), 0)) / 2;
   }
@@ -57,13 +57,15 @@ record Measurement(
     return time(Contender.SPARK) / time(Contender.COMET);
   }
 
-  /** The median of the even rounds, or of the odd ones. */
+  /**
+   * The median of every other pair of rounds. A pair has both orders, so neither half is biased.
+   */
   double half(Contender contender, int parity) {
     List<Double> times =
         rounds.getOrDefault(contender, rounds.getOrDefault(Contender.COMET, List.of()));
     return median(
         IntStream.range(0, times.size())
-            .filter(round -> round % 2 == parity)
+            .filter(round -> round / 2 % 2 == parity)
             .mapToObj(times::get)
             .toList());
   }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -30,13 +31,16 @@ public final class RegretBenchmark implements Callable<Integer> {
   @Option(names = "--scale", defaultValue = "1", description = "The scale factor.")
   private double scale;
 
-  @Option(names = "--rounds", defaultValue = "4", description = "Timed runs of each contender.")
+  @Option(
+      names = "--rounds",
+      defaultValue = "4",
+      description = "Timed runs of each contender, a multiple of four.")
   private int rounds;
 
   @Option(
       names = "--results",
       defaultValue = "results",
-      description = "Queries that are already in this folder are not run again.")
+      description = "Queries that this folder holds for the same jar are not run again.")
   private Path results;
 
   @Parameters(
@@ -60,12 +64,14 @@ public final class RegretBenchmark implements Callable<Integer> {
                             wanted.stream().anyMatch(each -> !isFile(each) && name.matches(each))),
                 wanted.stream().filter(RegretBenchmark::isFile))
             .toList();
-    if (names.isEmpty() || rounds < 2) {
-      System.err.println("The benchmark needs a query that exists, and at least two rounds.");
+    if (names.isEmpty() || rounds < 4 || rounds % 4 != 0) {
+      System.err.println("The benchmark needs a query that exists, and a multiple of four rounds.");
       return 2;
     }
     String comet = System.getProperty("comet.version");
-    Path folder = Files.createDirectories(results.resolve("comet-" + comet + "-scale-" + scale));
+    int jar = Arrays.hashCode(Files.readAllBytes(Path.of(System.getProperty("graft.jar"))));
+    String run = String.format("comet-%s-scale-%s-rounds-%d-jar-%08x", comet, scale, rounds, jar);
+    Path folder = Files.createDirectories(results.resolve(run));
     List<String> missing =
         names.stream().filter(name -> !Files.exists(file(folder, name))).toList();
     if (!missing.isEmpty()) {

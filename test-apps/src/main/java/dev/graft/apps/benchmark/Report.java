@@ -49,7 +49,7 @@ record Report(List<Measurement> queries) {
         Confirmed over 15%% slower     %s
         Worst query against Comet     %s, %.2f times
         Median error of the estimate  %.0f%%
-        Noise, even against odd runs  %.1f%% of Comet's total, %.1f%% of the median query
+        Noise, half against half      %.1f%% of Comet's total, %.1f%% of the median query
         Rows of neither engine        %s
         Engines' rows differ          %s
         """,

@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Measures one query under every contender. */
 final class Stopwatch {
-  private static final int RERUN_ROUNDS = 3;
+  private static final int RERUN_ROUNDS = 2;
   private static final Pattern ANALYSIS =
       Pattern.compile("(?s)Decision: (\\w+).*Estimated speed-up: ([\\d.]+)");
 
@@ -44,7 +44,7 @@ final class Stopwatch {
     contenders.forEach(contender -> rows.put(contender, digest(contender)));
 
     double estimate = Double.parseDouble(analysis.group(2));
-    boolean sentBack = analysis.group(1).equals("Spark");
+    boolean sentBack = analysis.group(1).equals("Spark") && estimate < 1;
     Map<Contender, List<Double>> times = time(contenders, rounds);
     Measurement first = new Measurement(name, estimate, sentBack, rows, times, Map.of());
     return first.deservesRerun()

@@ -3,6 +3,7 @@ package dev.graft.apps.benchmark;
 import static dev.graft.apps.benchmark.Contender.COMET;
 import static dev.graft.apps.benchmark.Contender.GRAFT;
 import static dev.graft.apps.benchmark.Contender.SPARK;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -12,15 +13,23 @@ import org.junit.jupiter.api.Test;
 class ReportTest {
   @Test
   void luckDoesNotMakeTheBetterEngineLookBetter() {
-    Measurement tie =
-        query(times(List.of(90.0, 110.0), List.of(110.0, 90.0), List.of(100.0, 100.0)), Map.of());
-    assertThat(tie.betterTime()).isEqualTo(110);
+    List<Double> luckyFirst = List.of(90.0, 90.0, 110.0, 110.0);
+    List<Double> luckyLast = List.of(110.0, 110.0, 90.0, 90.0);
+    assertThat(query(times(luckyFirst, luckyLast, luckyLast), Map.of()).betterTime())
+        .isEqualTo(110);
+  }
+
+  @Test
+  void theOrderWithinARoundFavoursNobody() {
+    List<Double> first = List.of(110.0, 90.0, 110.0, 90.0);
+    List<Double> second = List.of(90.0, 110.0, 90.0, 110.0);
+    assertThat(query(times(first, second, second), Map.of()).betterTime()).isEqualTo(100);
   }
 
   @Test
   void onlyALossThatARerunConfirmsCounts() {
     Map<Contender, List<Double>> loss =
-        times(List.of(100.0, 100.0), List.of(200.0, 200.0), List.of(100.0, 100.0));
+        times(nCopies(4, 100.0), nCopies(4, 200.0), nCopies(4, 100.0));
     Report report =
         new Report(
             List.of(

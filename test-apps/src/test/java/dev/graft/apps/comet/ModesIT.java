@@ -61,7 +61,9 @@ class ModesIT {
     SparkSession session = Sessions.choosing();
     set(session, "spark.comet.cbo.weight.aggregate", "1e9");
     assertThat(usesComet(run(set(session, "spark.comet.cbo.speedup.aggregate", 2)))).isTrue();
-    assertThat(usesComet(run(set(session, "spark.comet.cbo.speedup.aggregate", 0.5)))).isFalse();
+    // Nothing says how large the partitioned table is, until the session does.
+    assertThat(usesComet(run(set(session, "spark.comet.cbo.speedup.aggregate", 0.5)))).isTrue();
+    assertThat(usesComet(run(set(session, "spark.comet.cbo.defaultRowCount", 1e4)))).isFalse();
   }
 
   @Test

@@ -2,9 +2,12 @@ package dev.graft.apps.launch;
 
 import static dev.graft.apps.harness.Sessions.LOG_DECISIONS;
 import static dev.graft.apps.harness.Sessions.OPTIMIZER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.acme.estimator.ExampleServer;
+import com.sun.net.httpserver.Filter;
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.graft.api.Cost;
 import dev.graft.api.CostEstimator;
@@ -13,8 +16,15 @@ import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.apps.harness.ForkedJvm;
 import dev.graft.apps.harness.ForkedJvm.Output;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,12 +41,33 @@ class EstimatorsIT {
 
   @Test
   void theExampleServerIsAskedOverHttp() throws Exception {
-    HttpServer server = ExampleServer.start(0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     try {
+      List<String> requests = new CopyOnWriteArrayList<>();
+      ExampleServer.serve(server)
+          .getFilters()
+          .add(Filter.beforeHandler("record", exchange -> requests.add(copyRequest(exchange))));
+      server.start();
       String address = "http://127.0.0.1:" + server.getAddress().getPort();
       assertDecides(address + "/estimate?token=secret", address);
+      // The job reads the column id from the folder "table", where it is above 9.
+      assertThat(requests)
+          .hasSize(3)
+          .anyMatch(request -> request.contains("\"GreaterThan\":1"))
+          .noneMatch(request -> request.matches("(?s).*(\\bid\\b|table|/|> ?9).*"));
     } finally {
       server.stop(0);
+    }
+  }
+
+  private static String copyRequest(HttpExchange exchange) {
+    try {
+      byte[] body = exchange.getRequestBody().readAllBytes();
+      exchange.setStreams(new ByteArrayInputStream(body), null);
+      return new String(body, UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
