@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** The two methods that choose Gluten's native settings. Java's forwarders call them too. */
 public final class GlutenHooks implements HookTransformer.Listener {
-  private static final String ADVICE = "dev.graft.spark.gluten.GlutenAdvices$";
+  private static final String ADVICE = "dev.graft.spark.gluten.GlutenAdvices$Answer";
 
   /** The object moved in 1.3.0. */
   private static final String[] TYPES = {
@@ -25,8 +25,8 @@ public final class GlutenHooks implements HookTransformer.Listener {
   public static ClassFileTransformer transformer() {
     List<Hook> hooks = new ArrayList<>();
     for (String type : TYPES) {
-      hooks.add(new Hook(ADVICE + "Session", type, "Map", "getNativeSessionConf", "String", "Map"));
-      hooks.add(new Hook(ADVICE + "Backend", type, "Map", "getNativeBackendConf", "String", "Map"));
+      hooks.add(new Hook(ADVICE, type, "Map", "getNativeSessionConf", "String", "Map"));
+      hooks.add(new Hook(ADVICE, type, "Map", "getNativeBackendConf", "String", "Map"));
     }
     return new HookTransformer(hooks, new GlutenHooks());
   }

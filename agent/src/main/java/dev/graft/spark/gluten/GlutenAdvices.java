@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class GlutenAdvices {
   private GlutenAdvices() {}
 
-  static final class Session {
+  static final class Answer {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
     static @Nullable Object enter(
         @Advice.This Object config,
+        @Advice.Origin("#m") String method,
         @Advice.Argument(0) String backend,
         @Advice.Argument(1) Object conf) {
-      return NativeConf.session(config, backend, conf);
+      return NativeConf.answer(config, method, backend, conf);
     }
 
     @Advice.OnMethodExit
@@ -25,25 +26,6 @@ final class GlutenAdvices {
       result = answer == null ? result : answer;
     }
 
-    private Session() {}
-  }
-
-  static final class Backend {
-    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
-    static @Nullable Object enter(
-        @Advice.This Object config,
-        @Advice.Argument(0) String backend,
-        @Advice.Argument(1) Object conf) {
-      return NativeConf.backend(config, backend, conf);
-    }
-
-    @Advice.OnMethodExit
-    static void exit(
-        @Advice.Enter @Nullable Object answer,
-        @Advice.Return(readOnly = false, typing = DYNAMIC) Object result) {
-      result = answer == null ? result : answer;
-    }
-
-    private Backend() {}
+    private Answer() {}
   }
 }

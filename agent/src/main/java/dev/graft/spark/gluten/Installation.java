@@ -16,6 +16,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** One loaded Gluten: its two methods, and a courier for each backend that has called them. */
 final class Installation {
+  private static final String SESSION_METHOD = "getNativeSessionConf";
+
   private final ClassLoader loader;
   private final ConfMethod session;
   private final ConfMethod backend;
@@ -23,11 +25,12 @@ final class Installation {
 
   Installation(Class<?> config) {
     loader = config.getClassLoader();
-    session = new ConfMethod(config, "getNativeSessionConf");
+    session = new ConfMethod(config, SESSION_METHOD);
     backend = new ConfMethod(config, "getNativeBackendConf");
   }
 
-  Optional<Object> answer(Channel channel, Object config, String argument, Object conf) {
+  Optional<Object> answer(Object config, String name, String argument, Object conf) {
+    Channel channel = name.equals(SESSION_METHOD) ? Channel.SESSION : Channel.BACKEND;
     ConfMethod method = channel == Channel.SESSION ? session : backend;
     Call call = method.call(config, argument, conf);
     Optional<Courier> courier = couriers.get(argument);

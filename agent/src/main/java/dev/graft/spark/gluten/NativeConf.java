@@ -1,6 +1,5 @@
 package dev.graft.spark.gluten;
 
-import dev.graft.declarations.Channel;
 import dev.graft.log.Log;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +19,7 @@ public final class NativeConf {
 
   private NativeConf() {}
 
-  public static @Nullable Object session(Object config, String backend, Object conf) {
-    return answer(Channel.SESSION, config, backend, conf);
-  }
-
-  public static @Nullable Object backend(Object config, String backend, Object conf) {
-    return answer(Channel.BACKEND, config, backend, conf);
-  }
-
-  private static @Nullable Object answer(
-      Channel channel, Object config, String backend, Object conf) {
+  public static @Nullable Object answer(Object config, String method, String backend, Object conf) {
     if (ANSWERING.get()) {
       return null;
     }
@@ -37,7 +27,7 @@ public final class NativeConf {
     try {
       return INSTALLATIONS
           .get(config.getClass())
-          .answer(channel, config, backend, conf)
+          .answer(config, method, backend, conf)
           .orElse(null);
     } catch (Throwable fault) {
       Log.fault("graft could not select Gluten's native settings, so Gluten does", fault);

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.internal.config.ConfigEntry$;
 import org.apache.spark.sql.internal.SQLConf$;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +64,7 @@ public final class OwnerDefaults {
     if (key.startsWith("spark.gluten.")) {
       return Scala.optional((Option<?>) Scala.call(entry, "defaultValue")).map(Object::toString);
     }
-    String written =
-        entry instanceof ConfigEntry
-            ? ((ConfigEntry<?>) entry).defaultValueString()
-            : (String) Scala.call(entry, "defaultValueString");
+    String written = Scala.call(entry, "defaultValueString").toString();
     return written.equals("<undefined>") ? Optional.empty() : Optional.of(written);
   }
 
