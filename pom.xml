@@ -4,7 +4,7 @@
 
   <groupId>dev.graft</groupId>
   <artifactId>graft-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <licenses>
@@ -29,6 +29,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <auto-value.version>1.11.1</auto-value.version>
+    <commons-io.version>2.22.0</commons-io.version>
     <!-- AutoValueImmutableFields asks for Guava, which the jar does without. -->
     <error-prone>-Xplugin:ErrorProne -Xep:AutoValueImmutableFields:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</error-prone>
   </properties>
@@ -50,6 +51,12 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

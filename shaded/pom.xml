@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.graft</groupId>
     <artifactId>graft-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>graft</artifactId>
@@ -103,7 +103,8 @@
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
               <Premain-Class>dev.graft.agent.GraftAgent</Premain-Class>
-              <Main-Class>dev.graft.cli.Main</Main-Class>
+              <Main-Class>dev.graft.agent.cli.Main</Main-Class>
+              <Multi-Release>true</Multi-Release>
               <Implementation-Title>Graft</Implementation-Title>
               <Implementation-Version>${project.version}</Implementation-Version>
             </manifestEntries>
@@ -120,10 +121,16 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Keeps what a filter includes and what that needs. Only Commons IO shrinks. -->
+              <minimizeJar>true</minimizeJar>
               <relocations>
                 <relocation>
-                  <pattern>org.objectweb.asm</pattern>
-                  <shadedPattern>dev.graft.shaded.asm</shadedPattern>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>dev.graft.shaded.bytebuddy</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>dev.graft.shaded.commons.io</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.google.gson</pattern>
@@ -137,16 +144,23 @@
               <filters>
                 <filter>
                   <artifact>dev.graft:graft-*</artifact>
+                  <includes>
+                    <include>dev/graft/**</include>
+                    <include>META-INF/services/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy</artifact>
+                  <includes>
+                    <include>net/**</include>
+                    <include>META-INF/versions/*/net/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>commons-io:commons-io</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.ow2.asm:*</artifact>
-                  <includes>
-                    <include>org/objectweb/asm/*.class</include>
-                    <include>org/objectweb/asm/commons/LocalVariablesSorter.class</include>
-                  </includes>
                 </filter>
                 <filter>
                   <artifact>com.google.code.gson:gson</artifact>

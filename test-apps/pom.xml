@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.graft</groupId>
     <artifactId>graft-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>graft-test-apps</artifactId>

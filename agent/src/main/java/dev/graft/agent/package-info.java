@@ -1,4 +1,4 @@
-/** The entry point that the JVM calls, and the file that it is given. */
+/** The entry point that the JVM calls. */
 @NullMarked
 package dev.graft.agent;
 

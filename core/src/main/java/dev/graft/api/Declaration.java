@@ -2,12 +2,16 @@ package dev.graft.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.graft.api.internal.OwnerDefaultsProvider;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -93,9 +97,11 @@ public final class Declaration {
    * Reads the setting as it would be delivered, with defaults from the running Spark and Gluten.
    *
    * @throws IllegalArgumentException if the value is not a size or time that was declared
+   * @throws IllegalStateException if an owner's default is needed, and this JVM lacks graft.jar or
+   *     Spark
    */
   public Optional<Reading> read(Map<String, String> conf) {
-    return read(conf, RunningOwners.DEFAULTS);
+    return read(conf, Declaration::runningOwnerDefault);
   }
 
   /** As {@link #read(Map)}, with a function that gives the owner's default of a key. */
@@ -134,6 +140,17 @@ public final class Declaration {
   @Override
   public String toString() {
     return line.replaceFirst("(?s), default=.*", ", with a default");
+  }
+
+  private static Optional<String> runningOwnerDefault(String key) {
+    try {
+      return ServiceLoader.load(OwnerDefaultsProvider.class, Declaration.class.getClassLoader())
+          .iterator()
+          .next()
+          .defaultOf(key);
+    } catch (NoSuchElementException | ServiceConfigurationError | LinkageError e) {
+      throw new IllegalStateException("the default of " + key + " needs graft.jar and Spark", e);
+    }
   }
 
   private static String name(String what, String text) {

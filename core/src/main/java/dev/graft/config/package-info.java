@@ -1,4 +1,4 @@
-/** The catalog of every feature's settings. */
+/** Typed settings, read from an ordered list of sources. */
 @NullMarked
 package dev.graft.config;
 

@@ -1,12 +1,12 @@
 package dev.graft.apps.benchmark;
 
 import dev.graft.apps.session.LocalSpark;
-import dev.graft.learning.Basis;
-import dev.graft.learning.Fingerprint;
-import dev.graft.learning.History;
-import dev.graft.learning.Run;
-import dev.graft.store.Folder;
-import dev.graft.store.Store;
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.Run;
+import dev.graft.agent.store.HistoryDirectory;
+import dev.graft.agent.store.HistoryStore;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ public final class HistoryBenchmark {
       return;
     }
     String path = Files.createTempDirectory(Path.of("").toAbsolutePath(), "history").toString();
-    Folder folder = Folder.open(path, new Configuration());
+    HistoryDirectory folder = HistoryDirectory.open(path, new Configuration());
     int filled = 0;
     for (int queries : List.of(10_000, 100_000)) {
       System.out.printf("%,d queries of ten runs each%n", queries);
@@ -48,7 +48,7 @@ public final class HistoryBenchmark {
     FileUtil.fullyDelete(Path.of(path).toFile());
   }
 
-  private static void lookUp(String path, Fingerprint query) throws IOException {
+  private static void lookUp(String path, QueryFingerprint query) throws IOException {
     try (SparkSession spark =
         LocalSpark.plain(Path.of("benchmark").toAbsolutePath()).getOrCreate()) {
       // By its first look-up, a job has listed its table's files.
@@ -56,7 +56,7 @@ public final class HistoryBenchmark {
       Configuration conf = spark.sparkContext().hadoopConfiguration();
       long allocated = allocatedBytes();
       long start = System.nanoTime();
-      Store store = new Store(() -> Folder.open(path, conf), Duration.ofMinutes(1));
+      HistoryStore store = new HistoryStore(() -> HistoryDirectory.open(path, conf), Duration.ofMinutes(1));
       int runs = store.read(query).orElseThrow().runs().size();
       double millis = (System.nanoTime() - start) / 1e6;
       System.out.printf(
@@ -72,21 +72,21 @@ public final class HistoryBenchmark {
     return Arrays.stream(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
   }
 
-  private static Fingerprint query(int number) {
-    return Fingerprint.of(new Random(number * 0x9E3779B97F4A7C15L).nextLong(), 1e9);
+  private static QueryFingerprint query(int number) {
+    return QueryFingerprint.of(new Random(number * 0x9E3779B97F4A7C15L).nextLong(), 1e9);
   }
 
-  private static History history(Fingerprint query) {
+  private static QueryHistory history(QueryFingerprint query) {
     Run.Builder run =
         Run.builder()
             .candidate("comet")
-            .basis(Basis.ESTIMATE)
+            .basis(DecisionBasis.ESTIMATE)
             .estimate(1.5)
             .threshold(1)
             .inputBytes(1e9)
             .outcome(Run.Outcome.FINISHED)
             .millis(60_000);
-    return History.of(
+    return QueryHistory.of(
         query,
         "nightly",
         List.of("shop.sales"),

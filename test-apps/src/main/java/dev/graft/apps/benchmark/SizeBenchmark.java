@@ -2,7 +2,6 @@ package dev.graft.apps.benchmark;
 
 import dev.graft.apps.data.LargePlan;
 import dev.graft.apps.session.LocalSpark;
-import dev.graft.log.Tally;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

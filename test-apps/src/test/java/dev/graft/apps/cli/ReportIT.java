@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.Build;
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Program;
 import java.nio.file.Files;
@@ -85,6 +85,6 @@ class ReportIT {
   }
 
   private static void write(String shard, String label, String... runs) throws Exception {
-    new HistoryFolder(folder.resolve("history"), shard + "0000000000000-0").plant(label, 1, runs);
+    new HistoryFiles(folder.resolve("history"), shard + "0000000000000-0").plant(label, 1, runs);
   }
 }

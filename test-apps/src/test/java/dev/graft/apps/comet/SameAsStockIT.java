@@ -6,7 +6,7 @@ import static dev.graft.apps.harness.Sessions.UNREACHABLE;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.graft.apps.comet.Sweep.Run;
+import dev.graft.apps.comet.PlanAndRowPrinter.Run;
 import dev.graft.apps.data.Queries;
 import dev.graft.apps.harness.Build;
 import dev.graft.apps.harness.ForkedJvm;
@@ -40,12 +40,12 @@ class SameAsStockIT {
     stock =
         parse(
             new ForkedJvm(folder)
-                .run(Sweep.class, data, names, "spark.comet.enabled", "false", "true"));
+                .run(PlanAndRowPrinter.class, data, names, "spark.comet.enabled", "false", "true"));
     Output output =
         new ForkedJvm(folder)
             .withAgent()
             .conf(OPTIMIZER, true)
-            .run(Sweep.class, data, names, THRESHOLD, UNREACHABLE, "0");
+            .run(PlanAndRowPrinter.class, data, names, THRESHOLD, UNREACHABLE, "0");
     grafted = parse(output);
     log = output.log();
   }

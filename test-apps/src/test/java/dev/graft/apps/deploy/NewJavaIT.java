@@ -25,7 +25,7 @@ class NewJavaIT {
                 "org.apache.comet.rules.CometExecRule");
     assertThat(output.out()).isEmpty();
     assertThat(output.error()).isEmpty();
-    assertThat(folder.resolve("classes.txt")).content().contains("dev.graft.weave.AdvisedMethod");
+    assertThat(folder.resolve("classes.txt")).content().contains("dev.graft.agent.instrument.AdvisedMethod");
   }
 
   static final class Loader {

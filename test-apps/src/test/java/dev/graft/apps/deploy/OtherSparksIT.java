@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Jars;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
@@ -54,7 +54,7 @@ class OtherSparksIT {
     assertThat(job.log()).containsExactly("INFO graft comet version=1.2.0 mode=ready");
     assertThat(job.out())
         .containsExactly("[[27]] [as set]", "[[27]] [as set]", "[[27]] [64]", "[[27]] []");
-    assertThat(new HistoryFolder(folder.resolve("history"), "").runs("candidate", "outcome"))
+    assertThat(new HistoryFiles(folder.resolve("history"), "").runs("candidate", "outcome"))
         .contains("comet finished", "spark finished");
   }
 

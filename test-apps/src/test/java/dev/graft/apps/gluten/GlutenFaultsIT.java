@@ -6,7 +6,7 @@ import dev.graft.apps.gluten.forked.Caller;
 import dev.graft.apps.gluten.forked.Maps;
 import dev.graft.apps.harness.ForkedJvm;
 import dev.graft.apps.harness.Output;
-import dev.graft.apps.harness.Tripwire;
+import dev.graft.apps.harness.FaultInjector;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ class GlutenFaultsIT {
         stock.put(method, call(config, method, "velox"));
         assertThat(stock.get(method).remove("spark.acme.size")).isEqualTo("1024");
       }
-      Tripwire.Work work =
+      FaultInjector.Work work =
           () -> {
             String backend = backends++ + ".velox";
             for (String method :
@@ -66,12 +66,12 @@ class GlutenFaultsIT {
               assertThat(delivered).isEqualTo(stock.get(method));
             }
           };
-      for (String method : Tripwire.reachedBy(work, ".*")) {
-        for (Tripwire.Fault fault : Tripwire.Fault.values()) {
-          Tripwire.inject(method, fault, work);
+      for (String method : FaultInjector.reachedBy(work, ".*")) {
+        for (FaultInjector.Fault fault : FaultInjector.Fault.values()) {
+          FaultInjector.inject(method, fault, work);
         }
       }
-      System.out.println(Tripwire.injected());
+      System.out.println(FaultInjector.injected());
     }
 
     private static Map<String, String> call(Object config, String method, String backend)

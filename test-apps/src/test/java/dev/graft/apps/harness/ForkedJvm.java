@@ -34,10 +34,10 @@ public final class ForkedJvm {
     return option("-javaagent:" + Build.JAR);
   }
 
-  /** With a copy of the jar in which a {@link Tripwire} can make any method fail. */
+  /** With a copy of the jar in which a {@link FaultInjector} can make any method fail. */
   public ForkedJvm withTripwiredAgent() throws IOException {
     return option(
-        "-javaagent:" + Tripwired.copy(Path.of(Build.JAR), folder.resolve("tripwired.jar")));
+        "-javaagent:" + FaultInjectingJar.copy(Path.of(Build.JAR), folder.resolve("tripwired.jar")));
   }
 
   public ForkedJvm withAgent(Path settingsFile) {

@@ -38,7 +38,7 @@ public final class GraftLog extends AbstractAppender
   @Override
   public void beforeEach(ExtensionContext context) throws ReflectiveOperationException {
     // Or a warning that an earlier test drew would not be given again.
-    Field said = Class.forName("dev.graft.log.Log").getDeclaredField("WARNED");
+    Field said = Class.forName("dev.graft.agent.support.Log").getDeclaredField("WARNED");
     said.setAccessible(true);
     ((Set<?>) said.get(null)).clear();
     start();

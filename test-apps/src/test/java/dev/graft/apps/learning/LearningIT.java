@@ -8,7 +8,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.io.IOException;
@@ -48,7 +48,7 @@ class LearningIT {
 
   private final SparkSession spark = Sessions.stock();
   private String query;
-  private HistoryFolder history;
+  private HistoryFiles history;
 
   @BeforeEach
   void startAfresh() throws IOException {
@@ -241,7 +241,7 @@ class LearningIT {
     set(spark, Sessions.THRESHOLD, 0);
     spark.sql("CREATE TABLE by_item (id long, item long) USING parquet PARTITIONED BY (item)");
     String insert = "INSERT OVERWRITE by_item SELECT a.id, a.item FROM " + SIZED_JOIN;
-    new HistoryFolder(ROOT, analysis(Plans.explain(spark, insert), "Fingerprint")).forget();
+    new HistoryFiles(ROOT, analysis(Plans.explain(spark, insert), "Fingerprint")).forget();
     spark.sql(insert);
     spark.sql(insert);
     long rows = spark.table("by_item").count();
@@ -273,7 +273,7 @@ class LearningIT {
 
   private void forget(String text) throws IOException {
     query = text;
-    history = new HistoryFolder(ROOT, analysis(spark.sql(text), "Fingerprint"));
+    history = new HistoryFiles(ROOT, analysis(spark.sql(text), "Fingerprint"));
     history.forget();
   }
 

@@ -3,7 +3,7 @@ package dev.graft.apps.learning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
@@ -43,7 +43,7 @@ class NightlyJobIT {
         .singleElement()
         .asString()
         .matches("2 runs of comet; deadly@\\w+ failed, or has not reported back");
-    assertThat(new HistoryFolder(folder.resolve("history"), "").runs())
+    assertThat(new HistoryFiles(folder.resolve("history"), "").runs())
         .containsExactly(
             "estimate finished", "estimate finished", "trial started", "estimate finished");
   }

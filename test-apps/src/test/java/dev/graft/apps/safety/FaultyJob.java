@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.graft.apps.harness.Answers;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
-import dev.graft.apps.harness.Tripwire;
+import dev.graft.apps.harness.FaultInjector;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class FaultyJob {
 
   private final SparkSession spark;
   private final boolean isTrial;
-  private final HistoryFolder history;
+  private final HistoryFiles history;
   private final List<String> expected = Answers.of(() -> Sessions.plainSpark().sql(QUERY));
   private boolean interrupted;
 
@@ -35,7 +35,7 @@ public final class FaultyJob {
     this.isTrial = isTrial;
     spark = isTrial ? Sessions.keeping() : Sessions.fallingBack();
     history =
-        new HistoryFolder(Path.of("history"), Plans.analysis(spark.sql(QUERY), "Fingerprint"));
+        new HistoryFiles(Path.of("history"), Plans.analysis(spark.sql(QUERY), "Fingerprint"));
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -44,7 +44,7 @@ public final class FaultyJob {
       FaultyJob job = new FaultyJob(isTrial);
       assertThat(job.expected).hasSize(9);
       for (String method :
-          Tripwire.reachedBy(
+          FaultInjector.reachedBy(
               () -> {
                 job.reset();
                 job.run();
@@ -56,17 +56,17 @@ public final class FaultyJob {
       }
     }
     assertThat(struck).contains("store.Store.saveNow");
-    System.out.println(Tripwire.injected());
+    System.out.println(FaultInjector.injected());
   }
 
   private void strike(String method) throws Exception {
-    for (Tripwire.Fault fault : Tripwire.Fault.values()) {
+    for (FaultInjector.Fault fault : FaultInjector.Fault.values()) {
       reset();
-      Tripwire.inject(method, fault, this::run);
+      FaultInjector.inject(method, fault, this::run);
     }
     Thread planner = Thread.currentThread();
     reset();
-    Tripwire.inject(method, () -> interrupt(planner), this::plan);
+    FaultInjector.inject(method, () -> interrupt(planner), this::plan);
     assertNoScopeIsLeft();
   }
 

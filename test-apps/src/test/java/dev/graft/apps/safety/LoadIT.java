@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.Build;
 import dev.graft.apps.harness.GraftLog;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.lang.management.ManagementFactory;
@@ -51,8 +51,8 @@ class LoadIT {
   @Test
   void noDecisionCrossesToAnotherQueryAndNothingPilesUp() throws Exception {
     Sessions.stock().sql("SELECT max(day) FROM days").collect();
-    HistoryFolder history =
-        new HistoryFolder(
+    HistoryFiles history =
+        new HistoryFiles(
             Path.of(System.getProperty("spark.graft.history.dir")),
             Plans.analysis(Sessions.keeping().sql(RANGE), "Fingerprint"));
     history.forget();

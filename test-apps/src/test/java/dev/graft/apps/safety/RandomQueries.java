@@ -3,7 +3,7 @@ package dev.graft.apps.safety;
 import static dev.graft.apps.harness.Sessions.set;
 
 import dev.graft.apps.harness.Answers;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.io.IOException;
@@ -131,7 +131,7 @@ public final class RandomQueries {
       }
       String fingerprint = Plans.analysis(explained, "Fingerprint");
       candidate = names.get(random.nextInt(names.size()));
-      new HistoryFolder(Path.of("history"), fingerprint)
+      new HistoryFiles(Path.of("history"), fingerprint)
           .plant("", 0, "history " + candidate + " 1000");
     }
     return null;

@@ -3,7 +3,7 @@ package dev.graft.apps.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
@@ -27,9 +27,9 @@ class RestartIT {
         .containsExactly(
             "on Comet: false, with metrics: true", "on Comet: true, with metrics: true");
     assertThat(job.log()).singleElement().asString().endsWith("mode=ready");
-    assertThat(new HistoryFolder(folder.resolve("first"), "").runs("candidate"))
+    assertThat(new HistoryFiles(folder.resolve("first"), "").runs("candidate"))
         .containsExactly("spark");
-    assertThat(new HistoryFolder(folder.resolve("second"), "").runs("candidate"))
+    assertThat(new HistoryFiles(folder.resolve("second"), "").runs("candidate"))
         .containsExactly("comet");
   }
 

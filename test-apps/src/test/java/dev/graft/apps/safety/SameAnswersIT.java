@@ -3,7 +3,7 @@ package dev.graft.apps.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +27,7 @@ class SameAnswersIT {
     Output job = jvm.run(RandomQueries.class, System.getProperty("seed", "0"), "" + count);
 
     List<String> ways =
-        new HistoryFolder(folder.resolve("history"), "")
+        new HistoryFiles(folder.resolve("history"), "")
             .runs("id", "candidate").stream()
                 .filter(run -> !run.startsWith("planted"))
                 .map(run -> run.replaceAll(".* |@.*", ""))

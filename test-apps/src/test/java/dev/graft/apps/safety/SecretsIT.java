@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import dev.graft.apps.harness.CommandLine;
 import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.HistoryFolder;
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.session.LocalSpark;
@@ -71,7 +71,7 @@ class SecretsIT {
     }
 
     List<String> histories = new ArrayList<>();
-    for (Path history : new HistoryFolder(folder.resolve("history"), "").files()) {
+    for (Path history : new HistoryFiles(folder.resolve("history"), "").files()) {
       histories.add(Files.readString(history));
     }
     assertThat(job.error())

@@ -10,7 +10,7 @@ import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
-import dev.graft.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.plan.PlanDescriber;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;

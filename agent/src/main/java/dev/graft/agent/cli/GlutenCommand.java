@@ -1,0 +1,102 @@
+package dev.graft.agent.cli;
+
+import dev.graft.agent.runtime.GraftRuntime;
+import dev.graft.agent.spark.gluten.NativeConfDryRun;
+import dev.graft.agent.support.Exceptions;
+import dev.graft.config.LocalSettingsFile;
+import dev.graft.config.RawSetting;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "gluten",
+    description = {
+      "Shows what a conf file gives Gluten's native code, which of its keys never arrive, and what the corrections would change.",
+      "It needs the Spark that the Gluten jar was built for, and starts no job."
+    })
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class GlutenCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private CommandOutput output;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "The job's settings and Graft's, as in spark-defaults.conf.")
+  private String file;
+
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "JAR",
+      description = "Gluten's jar, and those of components that declare keys.")
+  private List<Path> jars;
+
+  @Option(
+      names = "--backend",
+      paramLabel = "NAME",
+      defaultValue = "velox",
+      description = "velox or ch. Default: velox.")
+  private String backend;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (!backend.equals("velox") && !backend.equals("ch")) {
+      throw new ParameterException(spec.commandLine(), "--backend must be velox or ch");
+    }
+    List<RawSetting> conf = LocalSettingsFile.read(file, key -> key.contains("."), output::warn);
+    try (URLClassLoader gluten = Jars.open(jars, new WithoutGluten())) {
+      if (!SparkSubmitLauncher.hasSpark()) {
+        return SparkSubmitLauncher.runLocally(spec);
+      }
+      Thread.currentThread().setContextClassLoader(gluten);
+      if (GraftRuntime.isStarted()) {
+        // Spark's defaults may attach the agent to this JVM too.
+        GraftRuntime.get().gluten().disableOnThisThread();
+      }
+      NativeConfReport deliveries =
+          new NativeConfDryRun(gluten, conf).read(backend, output::warn, NativeConfReport::new);
+      output.print(deliveries.json(), deliveries::print);
+      return 0;
+    } catch (LinkageError e) {
+      throw new IOException(
+          "this Gluten does not load on this Spark: " + Exceptions.describe(e), e);
+    } catch (IllegalArgumentException e) {
+      // Its message may quote a secret.
+      throw new IOException(
+          "Gluten or Spark rejects a value in " + file + ", with " + e.getClass().getName(), e);
+    }
+  }
+
+  /** Hides a Gluten that is installed in Spark, which would take the place of the named one. */
+  private static final class WithoutGluten extends ClassLoader {
+    WithoutGluten() {
+      super(GlutenCommand.class.getClassLoader());
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      if (name.matches("org\\.apache\\..*[Gg]luten.*")) {
+        throw new ClassNotFoundException(name);
+      }
+      return super.loadClass(name, resolve);
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+      return name.startsWith("gluten-") ? null : super.getResource(name);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Finds the estimator that the settings ask for, and contains its faults. */
+@NullMarked
+package dev.graft.agent.estimator;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,247 @@
+package dev.graft.agent.instrument;
+
+import static java.util.Collections.singletonList;
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
+import dev.graft.agent.runtime.GraftRuntime;
+import dev.graft.agent.spark.engine.Preparation;
+import dev.graft.agent.support.Accelerator;
+import dev.graft.agent.support.Log;
+import dev.graft.agent.support.ThreadScope;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every place where Graft enters Spark or Comet for the choice of engine. Comet's rules see a query
+ * in pieces and many times over, so the choice is made around them, in Spark, and they only obey.
+ * Advice takes Spark's types as {@code Object}, so that weaving a class loads none of them.
+ */
+public final class CometInstrumentation implements InstrumentationModule {
+  private static final String SQL_CONF = "org.apache.spark.sql.internal.SQLConf";
+  private static final String QUERY_EXECUTION = "org.apache.spark.sql.execution.QueryExecution";
+  private static final String QUERY_EXECUTION_OBJECT = QUERY_EXECUTION + "$";
+  private static final String SQL_EXECUTION = "org.apache.spark.sql.execution.SQLExecution$";
+  private static final String AQE = "org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec";
+  private static final String SORT_RULE = "org.apache.spark.sql.execution.RemoveRedundantSorts$";
+  private static final String CACHE = "org.apache.spark.sql.execution.columnar.InMemoryRelation$";
+  private static final String CONNECT =
+      "org.apache.spark.sql.connect.execution.SparkConnectPlanExecution";
+  private static final String SCAN_RULE = "org.apache.comet.rules.CometScanRule";
+  private static final String EXEC_RULE = "org.apache.comet.rules.CometExecRule";
+
+  private final Log log;
+  private volatile @Nullable String cometVersion;
+  private volatile @Nullable String decisionHookRefusal;
+
+  public CometInstrumentation(Log log) {
+    this.log = log;
+  }
+
+  /** The targets that are in Comet's jar. */
+  public static List<String> cometRules() {
+    return Arrays.asList(SCAN_RULE, EXEC_RULE);
+  }
+
+  @Override
+  public List<String> targets() {
+    return Arrays.asList(
+        SQL_CONF,
+        QUERY_EXECUTION,
+        QUERY_EXECUTION_OBJECT,
+        SCAN_RULE,
+        EXEC_RULE,
+        SQL_EXECUTION,
+        AQE,
+        SORT_RULE,
+        CACHE,
+        CONNECT);
+  }
+
+  @Override
+  public boolean isOptional(String target) {
+    return target.equals(CONNECT);
+  }
+
+  @Override
+  public List<Hook> hooks(String target) {
+    switch (target) {
+      case QUERY_EXECUTION_OBJECT:
+        return singletonList(
+            new Hook(PrepareAdvice.class, "SparkPlan prepareForExecution(Seq, SparkPlan)"));
+      case SCAN_RULE:
+      case EXEC_RULE:
+        // Both, because only the exec rule can make the scan rule's output runnable.
+        return singletonList(new Hook(CometRuleAdvice.class, "SparkPlan apply(SparkPlan)"));
+      case SORT_RULE:
+        return singletonList(
+            new Hook(RemoveRedundantSortsAdvice.class, "SparkPlan apply(SparkPlan)"));
+      case AQE:
+        return Arrays.asList(
+            // The block that makes the first plan. Advice on a constructor misses its exceptions.
+            new Hook(AqeAdvice.class, "SparkPlan $anonfun$initialPlan$1(AdaptiveSparkPlanExec)"),
+            new Hook(AqeAdvice.class, "Object withFinalPlanUpdate(Function1)"));
+      case SQL_CONF:
+        return singletonList(
+            new Hook(GetConfStringAdvice.class, "String getConfString(String, String)"));
+      case QUERY_EXECUTION:
+        return Arrays.asList(
+            new Hook(ExplainAdvice.class, "String explainString(ExplainMode)"),
+            new Hook(PlanAheadAdvice.class, "String explainString(ExplainMode)"),
+            // The Thrift server logs a query's plan before it runs the query.
+            new Hook(PlanAheadAdvice.class, "String toString()"),
+            new Hook(ToRddAdvice.class, "RDD toRdd()"));
+      case CONNECT:
+        return singletonList(new Hook(PlanAheadAdvice.class, "void handlePlan(*)"));
+      case CACHE:
+        return singletonList(
+            new Hook(CacheAdvice.class, "InMemoryRelation apply(*, QueryExecution*)"));
+      case SQL_EXECUTION:
+        return singletonList(
+            new Hook(
+                ExecutionAdvice.class,
+                "Object withNewExecutionId(QueryExecution, Option, Function0)"));
+      default:
+        throw new IllegalArgumentException(target);
+    }
+  }
+
+  /** The first query reports the status, unless the hook that would see it is the one missing. */
+  @Override
+  public void onLoad(String target, ClassLoader loader, Optional<String> refusal) {
+    if (cometRules().contains(target)) {
+      cometVersion = Accelerator.COMET.version(loader);
+    } else if (target.equals(QUERY_EXECUTION_OBJECT)) {
+      decisionHookRefusal = refusal.orElse(null);
+    }
+    String version = cometVersion;
+    String reason = decisionHookRefusal;
+    if (version != null && reason != null) {
+      Accelerator.COMET.reportOff(log, version, reason);
+    }
+  }
+
+  /** Decides. This is the only place that sees a query whole, subqueries included. */
+  static final class PrepareAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Preparation enter(@Advice.Argument(0) Object rules) {
+      return GraftRuntime.get().comet().beginPreparation(rules);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(
+        @Advice.Enter @Nullable Preparation preparation,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object plan) {
+      plan = preparation == null ? plan : preparation.end(plan);
+    }
+  }
+
+  /** Makes one of Comet's rules return its input while a query is planned for Spark. */
+  static final class CometRuleAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter() {
+      return GraftRuntime.get().comet().scope().isPlainSpark();
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.Enter boolean skipped,
+        @Advice.Argument(0) Object input,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) Object output) {
+      output = skipped ? input : output;
+    }
+  }
+
+  /** Spark would drop a sort that a merge join makes needless, and Comet then replaces the join. */
+  static final class RemoveRedundantSortsAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter() {
+      return GraftRuntime.get().comet().scope().replacesMergeJoins();
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.Enter boolean skipped,
+        @Advice.Argument(0) Object input,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) Object output) {
+      output = skipped ? input : output;
+    }
+  }
+
+  /** Holds AQE to the query's candidate. Otherwise it would convert a fallback stage by stage. */
+  static final class AqeAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static ThreadScope<?>.Frame enter(
+        @Advice.This(optional = true) @Nullable Object receiver,
+        @Advice.Argument(0) Object argument) {
+      return GraftRuntime.get().comet().enterAqe(receiver == null ? argument : receiver);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter ThreadScope<?>.@Nullable Frame scope) {
+      if (scope != null) {
+        scope.leave();
+      }
+    }
+  }
+
+  /** Gives Comet a candidate's settings, and leaves the session as it is. */
+  static final class GetConfStringAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable String enter(@Advice.Argument(0) @Nullable String key) {
+      return GraftRuntime.get().comet().scope().setting(key);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.Enter @Nullable String override, @Advice.Return(readOnly = false) String value) {
+      value = override == null ? value : override;
+    }
+  }
+
+  /** Appends Graft's analysis to the text of EXPLAIN. */
+  static final class ExplainAdvice {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.This Object query, @Advice.Return(readOnly = false) String text) {
+      text = GraftRuntime.get().comet().appendAnalysis(query, text);
+    }
+  }
+
+  /** Marks a caller whose plans run in a SQL execution or not at all, and so may be trials. */
+  static final class PlanAheadAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static ThreadScope<?>.Frame enter() {
+      return GraftRuntime.get().comet().scope().enterPlanningAhead();
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter ThreadScope<?>.@Nullable Frame scope) {
+      if (scope != null) {
+        scope.leave();
+      }
+    }
+  }
+
+  static final class ToRddAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.This Object query) {
+      GraftRuntime.get().comet().beforeToRdd(query);
+    }
+  }
+
+  static final class CacheAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(1) Object query) {
+      GraftRuntime.get().comet().beforeCache(query);
+    }
+  }
+
+  static final class ExecutionAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
+      GraftRuntime.get().comet().beforeExecution(query, action);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.graft.agent.instrument;
+
+import static java.util.Collections.emptyMap;
+
+import dev.graft.agent.support.HookStatus;
+import dev.graft.agent.support.Log;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Weaves one module's hooks as its targets load. A class gets all of its hooks, or none. */
+public final class HookTransformer implements ClassFileTransformer, HookStatus {
+  private static final int MAX_CLASS_BYTES = 16 << 20;
+
+  private final InstrumentationModule module;
+  private final Log log;
+  private final Map<String, String> targetsByInternalName = new HashMap<>();
+  private final Map<String, WovenClass> wovenAhead = new ConcurrentHashMap<>();
+
+  /** For each loader and target, the reason why it was not woven, or nothing if it was. */
+  private final Map<ClassLoader, Map<String, Optional<String>>> refusals = new WeakHashMap<>();
+
+  private volatile boolean hasLoadedTarget;
+
+  public HookTransformer(InstrumentationModule module, Log log) {
+    this.module = module;
+    this.log = log;
+    for (String target : module.targets()) {
+      targetsByInternalName.put(target.replace('.', '/'), target);
+    }
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String internalName,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] classFile) {
+    String target = targetsByInternalName.get(internalName);
+    if (target == null || loader == null) {
+      return null;
+    }
+    hasLoadedTarget = true;
+    WovenClass woven = weave(target, classFile, loader);
+    synchronized (refusals) {
+      refusals.computeIfAbsent(loader, unused -> new HashMap<>()).put(target, woven.refusal());
+    }
+    try {
+      module.onLoad(target, loader, woven.refusal());
+    } catch (Throwable e) {
+      // The class is on record as woven, so its bytes must reach the JVM.
+      log.exception("graft could not report on " + target, e);
+    }
+    return woven.classFile();
+  }
+
+  @Override
+  public Optional<String> missingHook(ClassLoader loader) {
+    for (String target : module.targets()) {
+      Optional<String> refusal =
+          module.isOptional(target) ? Optional.empty() : refusal(target, loader);
+      if (refusal.isPresent()) {
+        return refusal;
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean hasLoadedTarget() {
+    return hasLoadedTarget;
+  }
+
+  /**
+   * Tries the hooks on the targets in a jar, and loads none of them.
+   *
+   * @return for each target in the jar, the reason why it cannot be woven, if there is one
+   */
+  public Map<String, Optional<String>> tryOn(ClassLoader jar) throws IOException {
+    Map<String, Optional<String>> found = new TreeMap<>();
+    for (String target : module.targets()) {
+      weaveResource(target, jar).ifPresent(woven -> found.put(target, woven.refusal()));
+    }
+    return found;
+  }
+
+  /** Weaves the targets that have not loaded yet, so that the threads that load them need not. */
+  void weaveAhead(ClassLoader loader) throws IOException {
+    for (String target : module.targets()) {
+      if (!module.isOptional(target) && !isRecorded(target, loader)) {
+        weaveResource(target, loader).ifPresent(woven -> wovenAhead.put(target, woven));
+      }
+    }
+  }
+
+  private WovenClass weave(String target, byte[] classFile, ClassLoader loader) {
+    WovenClass ahead = wovenAhead.remove(target);
+    if (!seesThisAgent(loader)) {
+      return WovenClass.refused(
+          classFile, "the loader of " + target + " does not see the agent's own classes");
+    }
+    // Another agent may have changed the class on its way here.
+    return ahead != null && ahead.isMadeFrom(classFile)
+        ? ahead
+        : WovenClass.of(module, target, classFile, loader);
+  }
+
+  private Optional<WovenClass> weaveResource(String target, ClassLoader loader) throws IOException {
+    try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
+      return input == null
+          ? Optional.empty()
+          : Optional.of(
+              WovenClass.of(
+                  module,
+                  target,
+                  IOUtils.toByteArray(
+                      BoundedInputStream.builder()
+                          .setInputStream(input)
+                          .setMaxCount(MAX_CLASS_BYTES)
+                          .get()),
+                  loader));
+    }
+  }
+
+  private boolean isRecorded(String target, ClassLoader loader) {
+    synchronized (refusals) {
+      return refusals.getOrDefault(loader, emptyMap()).containsKey(target);
+    }
+  }
+
+  private Optional<String> refusal(String target, ClassLoader loader) {
+    ClassLoader defining;
+    try {
+      defining = Class.forName(target, false, loader).getClassLoader();
+    } catch (ClassNotFoundException e) {
+      return Optional.of("there is no class " + target);
+    }
+    synchronized (refusals) {
+      return refusals
+          .getOrDefault(defining, emptyMap())
+          .getOrDefault(target, Optional.of(target + " loaded before the agent"));
+    }
+  }
+
+  /** Advice calls Graft through the target's loader, which may hide Graft or hold another copy. */
+  private static boolean seesThisAgent(ClassLoader loader) {
+    try {
+      return Class.forName(HookTransformer.class.getName(), false, loader) == HookTransformer.class;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+}

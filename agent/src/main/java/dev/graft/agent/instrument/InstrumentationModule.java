@@ -1,0 +1,20 @@
+package dev.graft.agent.instrument;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The hooks for one product. Only {@link #targets} is called before a target loads. */
+public interface InstrumentationModule {
+  /** The names of the classes to weave. */
+  List<String> targets();
+
+  List<Hook> hooks(String target);
+
+  /** Whether the feature works in a JVM that does not have the class. */
+  default boolean isOptional(String target) {
+    return false;
+  }
+
+  /** Called as a target loads, with the reason if it was left without its hooks. */
+  default void onLoad(String target, ClassLoader loader, Optional<String> refusal) {}
+}

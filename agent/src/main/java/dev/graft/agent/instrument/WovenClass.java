@@ -1,0 +1,49 @@
+package dev.graft.agent.instrument;
+
+import dev.graft.agent.support.Exceptions;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A class file with its hooks in place, or the reason why it must stay as it is. */
+final class WovenClass {
+  private final byte[] original;
+  private final byte @Nullable [] woven;
+  private final Optional<String> refusal;
+
+  private WovenClass(byte[] original, byte @Nullable [] woven, Optional<String> refusal) {
+    this.original = original;
+    this.woven = woven;
+    this.refusal = refusal;
+  }
+
+  static WovenClass of(
+      InstrumentationModule module, String target, byte[] classFile, ClassLoader loader) {
+    try {
+      return new WovenClass(
+          classFile,
+          Weaver.weave(target, classFile, loader, module.hooks(target)),
+          Optional.empty());
+    } catch (NoSuchMethodException e) {
+      return refused(classFile, target + " has no method " + e.getMessage());
+    } catch (Throwable e) {
+      return refused(classFile, target + " could not be woven: " + Exceptions.firstLine(e));
+    }
+  }
+
+  static WovenClass refused(byte[] classFile, String reason) {
+    return new WovenClass(classFile, null, Optional.of(reason));
+  }
+
+  boolean isMadeFrom(byte[] classFile) {
+    return Arrays.equals(original, classFile);
+  }
+
+  byte @Nullable [] classFile() {
+    return woven;
+  }
+
+  Optional<String> refusal() {
+    return refusal;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.graft.agent.spark.bound;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.plan.ScanFiles;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.io.compress.CompressionCodecFactory;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SessionState;
+import org.apache.spark.sql.types.StringType;
+
+/** Bounds a scan of files. A file's size is no bound, because compression has no limit. */
+final class FileScanBounds {
+  /** Each footer is a request to the file system, while the query waits. */
+  private static final int MAX_FOOTERS = 100;
+
+  private final SessionState session;
+
+  FileScanBounds(SessionState session) {
+    this.session = session;
+  }
+
+  SizeBound of(FileSourceScanExec scan, List<Attribute> output) {
+    HadoopFsRelation relation = scan.relation();
+    // Other indexes, such as Delta's, may run a job to list their files.
+    if (relation.location() instanceof PartitioningAwareFileIndex
+        || relation.location() instanceof CatalogFileIndex) {
+      List<FileStatus> files = ScanFiles.list(scan);
+      Configuration conf = session.newHadoopConfWithOptions(relation.options());
+      if (relation.fileFormat() instanceof ParquetFileFormat && files.size() <= MAX_FOOTERS) {
+        return parquet(relation, files, output, conf);
+      }
+      if (relation.fileFormat() instanceof TextBasedFileFormat && !isAnyCompressed(files, conf)) {
+        return text(relation, files, output);
+      }
+    }
+    return unbounded(output);
+  }
+
+  private static SizeBound parquet(
+      HadoopFsRelation relation,
+      List<FileStatus> files,
+      List<Attribute> output,
+      Configuration conf) {
+    ParquetSizes sizes =
+        new ParquetSizes(
+            output.stream()
+                .filter(
+                    column ->
+                        !SizeBound.hasFixedWidth(column.dataType()) && isInFiles(column, relation))
+                .map(Attribute::name)
+                .collect(toList()));
+    try {
+      for (FileStatus file : files) {
+        sizes.add(file, conf);
+      }
+    } catch (IOException | RuntimeException e) {
+      // The query will report a file that it cannot read, or skip it if it is set to.
+      return unbounded(output);
+    }
+    return new SizeBound(
+        sizes.rows(),
+        output,
+        column ->
+            isInFiles(column, relation)
+                ? sizes.bytes(column.name())
+                : sizes.rows() * longestPath(files));
+  }
+
+  /** A row takes at least a character and a line end, and no text is longer than its file. */
+  private static SizeBound text(
+      HadoopFsRelation relation, List<FileStatus> files, List<Attribute> output) {
+    double bytes = files.stream().mapToDouble(FileStatus::getLen).sum();
+    double rows = bytes / 2 + files.size();
+    return new SizeBound(
+        rows,
+        output,
+        column -> {
+          if (!isInFiles(column, relation)) {
+            return rows * longestPath(files);
+          }
+          return column.dataType() instanceof StringType ? bytes : SizeBound.UNBOUNDED;
+        });
+  }
+
+  /** Partition and metadata columns come from a file's path instead. */
+  private static boolean isInFiles(Attribute column, HadoopFsRelation relation) {
+    return relation.dataSchema().getFieldIndex(column.name()).isDefined();
+  }
+
+  private static double longestPath(List<FileStatus> files) {
+    return files.stream().mapToInt(file -> file.getPath().toString().length()).max().orElse(0);
+  }
+
+  private static boolean isAnyCompressed(List<FileStatus> files, Configuration conf) {
+    CompressionCodecFactory codecs = new CompressionCodecFactory(conf);
+    return files.stream().anyMatch(file -> codecs.getCodec(file.getPath()) != null);
+  }
+
+  private static SizeBound unbounded(List<Attribute> output) {
+    return new SizeBound(SizeBound.UNBOUNDED, output, column -> SizeBound.UNBOUNDED);
+  }
+}

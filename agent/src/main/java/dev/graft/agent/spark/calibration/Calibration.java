@@ -1,0 +1,171 @@
+package dev.graft.agent.spark.calibration;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.support.Accelerator;
+import dev.graft.api.Cost;
+import dev.graft.api.Operator;
+import dev.graft.engine.cardinality.Operators;
+import dev.graft.engine.cost.CalibrationQueries;
+import dev.graft.engine.cost.CalibrationSample;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Times the probes on both engines, in the Spark that {@code spark-submit} has set up. */
+public final class Calibration implements AutoCloseable {
+  private static final String COMET_ENABLED = "spark.comet.enabled";
+  private static final int RUNS = 3;
+
+  private final SparkSession spark;
+  private final PrintWriter progress;
+
+  public Calibration(PrintWriter progress) {
+    this.progress = progress;
+    SparkConf conf =
+        new SparkConf()
+            .setAppName("graft calibrate")
+            .set("spark.graft.enabled", "false")
+            // So that the probes' tables never reach the user's metastore.
+            .set("spark.sql.catalogImplementation", "in-memory")
+            .remove("spark.sql.defaultCatalog")
+            .remove("spark.sql.catalog.spark_catalog")
+            // So that the default parallelism is the number of cores.
+            .remove("spark.default.parallelism")
+            .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
+    SparkContext.getOrCreate(conf).setLogLevel("ERROR");
+    spark = SparkSession.builder().getOrCreate();
+  }
+
+  public String sparkVersion() {
+    return spark.version();
+  }
+
+  public String cometVersion() {
+    return Accelerator.COMET.version(Thread.currentThread().getContextClassLoader());
+  }
+
+  /**
+   * Generates tables under the folder, or the warehouse, and removes them again.
+   *
+   * @param size a factor on the amount of data for each core
+   * @param budget the time after which probes are repeated less
+   */
+  public List<CalibrationSample> run(Optional<String> folder, double size, Duration budget)
+      throws IOException {
+    long start = System.nanoTime();
+    try (ScratchDirectory scratch = new ScratchDirectory(spark, folder, progress)) {
+      spark.udf().register("plus_one", new PlusOne(), DataTypes.LongType);
+      requireComet(scratch);
+      int cores = spark.sparkContext().defaultParallelism();
+      double scale = size * cores / 2;
+      progress.println("Calibrating Comet " + cometVersion() + " on " + cores + " cores");
+      spark.conf().set(COMET_ENABLED, false);
+      CalibrationQueries.tables(scale)
+          .forEach(
+              (name, query) -> {
+                progress.println("Generating the table " + name);
+                scratch.createTable(name, name.equals("csv") ? "csv" : "parquet", query);
+              });
+
+      Map<String, String> probes = CalibrationQueries.queries(scale);
+      List<CalibrationSample> samples = new ArrayList<>();
+      long first = System.nanoTime();
+      long available = budget.toNanos() - (first - start);
+      for (Map.Entry<String, String> probe : probes.entrySet()) {
+        // A tenth of slack, because probes differ in length.
+        double share = Math.min(1, 0.1 + (double) samples.size() / probes.size());
+        Cost wall =
+            time(probe.getValue(), System.nanoTime() - first > share * available ? 1 : RUNS);
+        samples.add(
+            CalibrationSample.of(
+                probe.getKey(),
+                describe(probe.getValue()),
+                Cost.of(wall.spark() * cores, wall.comet() * cores)));
+        progress.printf(
+            "[%2d/%d] %3d s  %-18s Spark %,6.0f ms, Comet %,6.0f ms%n",
+            samples.size(),
+            probes.size(),
+            NANOSECONDS.toSeconds(System.nanoTime() - start),
+            probe.getKey(),
+            wall.spark() / 1e6,
+            wall.comet() / 1e6);
+      }
+      return samples;
+    }
+  }
+
+  @Override
+  public void close() {
+    spark.stop();
+  }
+
+  private void requireComet(ScratchDirectory scratch) throws IOException {
+    scratch.createTable("one_row", "parquet", "SELECT 1 k");
+    if (!Operators.hasComet(describe("SELECT max(k) FROM one_row"))) {
+      throw new IOException(
+          "Comet converts no query here: submit with the Comet settings of your jobs");
+    }
+  }
+
+  /**
+   * Planned without statistics, as the timed runs are, but sized with them, for true row counts.
+   */
+  private Operator describe(String query) {
+    spark.conf().set(COMET_ENABLED, true);
+    QueryExecution planned = spark.sql(query).queryExecution();
+    SparkPlan plan = planned.executedPlan();
+    spark.conf().set("spark.sql.cbo.enabled", true);
+    try {
+      planned.sparkPlan().logicalLink().get().invalidateStatsCache();
+      return PlanDescriber.describe(plan, 0);
+    } finally {
+      spark.conf().set("spark.sql.cbo.enabled", false);
+    }
+  }
+
+  /** The engines take turns, so that a change in the cluster's load falls on both. */
+  private Cost time(String query, int runs) {
+    long[] onSpark = new long[runs];
+    long[] onComet = new long[runs];
+    // The first run of each compiles code.
+    nanoseconds(query, false);
+    nanoseconds(query, true);
+    for (int run = 0; run < runs; run++) {
+      onSpark[run] = nanoseconds(query, false);
+      onComet[run] = nanoseconds(query, true);
+    }
+    Arrays.sort(onSpark);
+    Arrays.sort(onComet);
+    return Cost.of((double) onSpark[runs / 2], (double) onComet[runs / 2]);
+  }
+
+  private long nanoseconds(String query, boolean comet) {
+    spark.conf().set(COMET_ENABLED, comet);
+    long start = System.nanoTime();
+    spark.sql(query).write().format("noop").mode("overwrite").save();
+    return System.nanoTime() - start;
+  }
+
+  private static final class PlusOne implements UDF1<Long, Long> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public Long call(Long value) {
+      return value + 1;
+    }
+  }
+}

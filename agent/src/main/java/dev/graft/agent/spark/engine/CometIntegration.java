@@ -1,0 +1,208 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.spark.Executions;
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkSettings;
+import dev.graft.agent.spark.history.ApplicationHistories;
+import dev.graft.agent.spark.veto.ResultUse;
+import dev.graft.agent.support.HookStatus;
+import dev.graft.agent.support.Log;
+import dev.graft.agent.support.ThreadScope;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * What the hooks for the choice of engine call. The first preparation of a query decides its
+ * candidate, and every later pass over the query, on any thread, keeps to that.
+ */
+public final class CometIntegration {
+  private static final String FAILED =
+      "graft could not choose an engine, so the query runs as set up";
+  private static final List<String> CHECKPOINT_ACTIONS =
+      Arrays.asList("checkpoint", "localCheckpoint");
+
+  private final Map<QueryExecution, QueryState> states =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private final EngineScope scope = new EngineScope();
+  private final QueryAdmission admission;
+  private final ApplicationHistories histories;
+  private final EngineSelector selector;
+  private final Log log;
+
+  /** Takes the instrumentation modules whose hooks must all be in place. */
+  public CometIntegration(SparkSettings settings, List<HookStatus> hooks, Log log) {
+    this.admission = new QueryAdmission(settings, hooks, log);
+    this.histories = new ApplicationHistories(log);
+    this.selector = new EngineSelector(histories, scope, log);
+    this.log = log;
+  }
+
+  public EngineScope scope() {
+    return scope;
+  }
+
+  /** Returns null for a subquery that is prepared within its parent, whose scope it keeps. */
+  public @Nullable Preparation beginPreparation(Object rules) {
+    AdaptiveExecutionContext context = QueryExecutions.contextOf(rules).orElse(null);
+    if (context == null) {
+      return null;
+    }
+    QueryExecution query = context.qe();
+    QueryState state = stateOf(query);
+    Optional<Candidate> known = state.candidateOf(context);
+    if (known.isPresent()) {
+      return new Preparation(scope, known.get(), UnaryOperator.identity());
+    }
+    if (!state.choice().isPresent()) {
+      choiceOfRecursiveParent(query).ifPresent(parent -> state.setChoice(parent.forStep()));
+    }
+    Optional<AdmittedQuery> admitted =
+        state.choice().isPresent() ? Optional.empty() : admit(query, state);
+    Candidate candidate =
+        admitted
+            .map(AdmittedQuery::defaultCandidate)
+            .orElse(state.choice().map(Choice::candidate).orElse(Candidate.COMET));
+    state.register(context, candidate);
+    return new Preparation(
+        scope, candidate, plan -> admitted.map(taken -> select(taken, plan)).orElse(plan));
+  }
+
+  /** Takes the {@code AdaptiveSparkPlanExec} that is about to plan or run a stage. */
+  public ThreadScope<?>.Frame enterAqe(Object plan) {
+    AdaptiveExecutionContext context = ((AdaptiveSparkPlanExec) plan).context();
+    return scope.enter(
+        Optional.ofNullable(states.get(context.qe()))
+            .flatMap(state -> state.candidateOf(context))
+            .orElse(Candidate.COMET));
+  }
+
+  public String appendAnalysis(Object query, String explained) {
+    return choiceOf(query)
+        .flatMap(Choice::analysis)
+        .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
+        .orElse(explained);
+  }
+
+  public void beforeToRdd(Object query) {
+    beforeUse((QueryExecution) query, ResultUse.RDD);
+  }
+
+  public void beforeCache(Object query) {
+    beforeUse((QueryExecution) query, ResultUse.CACHE);
+  }
+
+  /** Takes the action's name as Spark's {@code Option}. */
+  public void beforeExecution(Object execution, Object action) {
+    QueryExecution query = (QueryExecution) execution;
+    if (ScalaReflection.optional((Option<?>) action)
+        .filter(CHECKPOINT_ACTIONS::contains)
+        .isPresent()) {
+      beforeUse(query, ResultUse.CHECKPOINT);
+    }
+    if (!histories.reserveIfTrial(query)) {
+      stateOf(query).forbidTrial();
+      decideAgain(query);
+    }
+  }
+
+  public void onSparkEvent(Object event) {
+    histories.onSparkEvent(event);
+  }
+
+  private Optional<AdmittedQuery> admit(QueryExecution query, QueryState state) {
+    try {
+      return admission.admit(query, state);
+    } catch (Throwable e) {
+      log.exception(FAILED, e);
+      return Optional.empty();
+    }
+  }
+
+  private SparkPlan select(AdmittedQuery query, SparkPlan prepared) {
+    try {
+      query.setDefaultPlan(prepared);
+      return selector.select(query);
+    } catch (Throwable e) {
+      log.exception(FAILED, e);
+      // Or the plan that runs would be recorded as another candidate's.
+      histories.forgetPlan(query.execution);
+      return prepared;
+    }
+  }
+
+  /** An action or EXPLAIN may have planned the query before anything said how it would be used. */
+  private void beforeUse(QueryExecution query, ResultUse use) {
+    QueryState state = stateOf(query);
+    if (state.use().equals(Optional.of(use))) {
+      return;
+    }
+    state.setUse(use);
+    if (!state.hasBegunPreparing()) {
+      return;
+    }
+    waitForPlan(query);
+    // A pin stands. Deciding again then only serves to warn of a hash that a checkpoint hands on.
+    if (state
+        .choice()
+        .filter(
+            choice ->
+                !choice.candidate().isStock()
+                    && !choice.isOfStep()
+                    && (choice.basis() != DecisionBasis.PIN || use != ResultUse.RDD))
+        .isPresent()) {
+      decideAgain(query);
+    }
+  }
+
+  /** Another thread may be preparing the query. */
+  private static void waitForPlan(QueryExecution query) {
+    try {
+      query.executedPlan();
+    } catch (Exception e) {
+      // The caller asks for the plan next, and gets Spark's exception then.
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void decideAgain(QueryExecution query) {
+    histories.forgetPlan(query);
+    stateOf(query).setChoice(null);
+    try {
+      QueryExecutions.replacePlan(query);
+    } catch (Throwable e) {
+      log.exception("graft could not plan a query again, so it keeps its earlier plan", e);
+    }
+  }
+
+  private Optional<Choice> choiceOfRecursiveParent(QueryExecution query) {
+    return Executions.around(query)
+        .map(this::choiceOf)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .filter(Choice::bindsSteps)
+        .findFirst();
+  }
+
+  private Optional<Choice> choiceOf(Object query) {
+    return Optional.ofNullable(states.get(query)).flatMap(QueryState::choice);
+  }
+
+  private QueryState stateOf(QueryExecution query) {
+    return states.computeIfAbsent(query, unused -> new QueryState());
+  }
+}

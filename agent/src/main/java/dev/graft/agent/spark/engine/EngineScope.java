@@ -1,0 +1,46 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.support.ThreadScope;
+import dev.graft.api.Engine;
+import dev.graft.engine.Candidate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this thread is planning. Comet's rules get no query as an argument, so they learn its
+ * candidate from here.
+ */
+public final class EngineScope {
+  private final ThreadScope<Candidate> candidate = new ThreadScope<>();
+  private final ThreadScope<Boolean> planningAhead = new ThreadScope<>();
+
+  EngineScope() {}
+
+  /** The value of a key for the query being planned, or null if the session's stands. */
+  public @Nullable String setting(@Nullable String key) {
+    Candidate current = key != null && key.startsWith("spark.comet.") ? candidate.value() : null;
+    return current == null ? null : current.settings().get(key);
+  }
+
+  public boolean replacesMergeJoins() {
+    Candidate current = candidate.value();
+    return current != null && current.replacesMergeJoins();
+  }
+
+  public boolean isPlainSpark() {
+    Candidate current = candidate.value();
+    return current != null && current.engine() == Engine.SPARK;
+  }
+
+  /** Entered by a caller whose plans will run in a SQL execution, or not at all. */
+  public ThreadScope<?>.Frame enterPlanningAhead() {
+    return planningAhead.enter(true);
+  }
+
+  boolean isPlanningAhead() {
+    return planningAhead.value() != null;
+  }
+
+  ThreadScope<?>.Frame enter(Candidate planned) {
+    return candidate.enter(planned);
+  }
+}

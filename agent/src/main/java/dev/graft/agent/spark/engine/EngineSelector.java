@@ -1,0 +1,158 @@
+package dev.graft.agent.spark.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.graft.agent.estimator.Estimators;
+import dev.graft.agent.spark.Executions;
+import dev.graft.agent.spark.history.ApplicationHistories;
+import dev.graft.agent.spark.history.HistoryAdvisor;
+import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.agent.spark.veto.VetoRules;
+import dev.graft.agent.support.Log;
+import dev.graft.api.Estimate;
+import dev.graft.api.Operator;
+import dev.graft.config.Settings;
+import dev.graft.engine.Advisor;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.CandidateGenerator;
+import dev.graft.engine.Decision;
+import dev.graft.engine.EngineKeys;
+import dev.graft.engine.EngineMode;
+import dev.graft.engine.Explanation;
+import dev.graft.engine.HashJoinVeto;
+import dev.graft.engine.PlanEstimate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
+import dev.graft.engine.cost.CostModel;
+import dev.graft.engine.history.HistoryKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Takes a query from its plan to its estimate, candidates, vetoes and decision, and reports that.
+ */
+final class EngineSelector {
+  private final ApplicationHistories histories;
+  private final EngineScope scope;
+  private final Log log;
+  private final EngineMetrics metrics = new EngineMetrics();
+  private final Estimators estimators;
+
+  EngineSelector(ApplicationHistories histories, EngineScope scope, Log log) {
+    this.histories = histories;
+    this.scope = scope;
+    this.log = log;
+    this.estimators = new Estimators(metrics.estimatorFailures::inc, log);
+  }
+
+  /** Returns the plan to run. If this throws, the query's choice is as it was. */
+  SparkPlan select(AdmittedQuery query) {
+    long start = System.nanoTime();
+    metrics.register(log);
+    Decision decision = decide(query, estimate(query));
+    SparkPlan plan = query.plan(decision.candidate());
+    Explanation explanation = new Explanation(decision);
+    Choice choice = Choice.of(decision, explanation.summary());
+    warnOfOverriddenVetoes(decision);
+    if (query.settings.get(EngineKeys.LOG_DECISIONS)) {
+      log.info("graft query " + query.execution.id() + "\n" + explanation.details());
+    }
+    metrics.decisions.inc();
+    metrics.fallbacks.inc(decision.candidate().equals(Candidate.SPARK) ? 1 : 0);
+    metrics.decisionMicroseconds.inc(NANOSECONDS.toMicros(System.nanoTime() - start));
+    query.state.setChoice(choice);
+    return plan;
+  }
+
+  private PlanEstimate estimate(AdmittedQuery query) {
+    Settings settings = query.settings;
+    Operator comet = query.describe(Candidate.COMET);
+    Estimate builtIn = new CostModel(settings).estimate(comet);
+    double threshold = settings.get(EngineKeys.THRESHOLD);
+    return settings
+        .find(EngineKeys.ESTIMATOR)
+        .filter(any -> !settings.get(EngineKeys.MODE).pins())
+        .map(estimators::named)
+        .flatMap(
+            external ->
+                external
+                    .estimate(
+                        () -> query.describe(Candidate.SPARK),
+                        comet,
+                        builtIn,
+                        settings.get(EngineKeys.ESTIMATOR_DEADLINE))
+                    .map(own -> PlanEstimate.of(comet, own, external.name(), threshold)))
+        .orElseGet(() -> PlanEstimate.of(comet, builtIn, "built in", threshold));
+  }
+
+  private Decision decide(AdmittedQuery query, PlanEstimate estimate) {
+    EngineMode mode = query.settings.get(EngineKeys.MODE);
+    CandidateGenerator generator =
+        new CandidateGenerator(query.settings, query.comet.version, query.session.conf()::contains);
+    List<VetoRule> rules = new ArrayList<>();
+    rules.add(new PlanningVeto(query, log));
+    rules.addAll(VetoRules.of(query.execution, query.state.use(), query::plan, query.session));
+    if (!query.settings.isSet(HistoryKeys.DIRECTORY)) {
+      return Decision.make(mode, estimate, generator.engines(estimate.plan()), rules, estimate);
+    }
+    Optional<HistoryAdvisor> history =
+        histories.consult(query.execution, estimate, query.settings, query.comet.version);
+    if (!history.isPresent()) {
+      rules.add(
+          VetoRule.allowingOnlyStock(
+              Veto.Kind.UNREADABLE_HISTORY,
+              Optional.of("the history, which may exclude it, cannot be read")));
+      return Decision.make(mode, estimate, generator.engines(estimate.plan()), rules, estimate);
+    }
+    rules.add(
+        new HashJoinVeto(
+            estimate.plan(),
+            history.get().peakBytes(estimate.plan()),
+            ClusterMemory.offHeapPerTask(query.execution.sparkPlan().sparkContext())));
+    List<Candidate> candidates = generator.all(estimate.plan());
+    return decideByHistory(
+        query, history.get(), advisor -> Decision.make(mode, estimate, candidates, rules, advisor));
+  }
+
+  /**
+   * A trial must be on record before it runs. One that is planned inside its execution is reserved
+   * here, and one that is planned ahead when its execution begins. Any other plan may run unseen,
+   * and so is never a trial.
+   */
+  private Decision decideByHistory(
+      AdmittedQuery query, HistoryAdvisor history, Function<Advisor, Decision> decide) {
+    boolean isExecuting =
+        Executions.current(query.execution).filter(query.execution::equals).isPresent();
+    boolean mayTry =
+        query.settings.get(EngineKeys.MODE) == EngineMode.CHOOSE
+            && query.state.allowsTrial()
+            && (isExecuting || scope.isPlanningAhead());
+    Decision decision =
+        decide.apply(mayTry ? history.withTrials(query::changesPlan) : history.withoutTrials());
+    history.expectRun(decision);
+    if (isExecuting && !histories.reserveIfTrial(query.execution)) {
+      decision = decide.apply(history.withoutTrials());
+      history.expectRun(decision);
+    }
+    return decision;
+  }
+
+  /** A pin is the user's own decision, so it draws a warning only where rows would be lost. */
+  private void warnOfOverriddenVetoes(Decision decision) {
+    for (Veto veto : decision.overriddenVetoes()) {
+      if (!decision.mode().pins()) {
+        log.about(Log.Topic.VETOES)
+            .warnOnce(
+                "graft has vetoed every candidate of a query, so it runs as it would without Graft: "
+                    + veto);
+      } else if (veto.kind() == Veto.Kind.WIDE_DECIMAL_HASH) {
+        log.about(Log.Topic.VETOES)
+            .warnOnce(
+                "graft follows " + EngineKeys.MODE.key() + ", so a join may lose rows: " + veto);
+      }
+    }
+  }
+}

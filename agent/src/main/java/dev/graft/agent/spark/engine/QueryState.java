@@ -1,0 +1,69 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.spark.veto.ResultUse;
+import dev.graft.engine.Candidate;
+import java.lang.ref.WeakReference;
+import java.util.AbstractMap.SimpleImmutableEntry;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
+import org.jspecify.annotations.Nullable;
+
+/** What is remembered of one {@code QueryExecution}. It must not keep that alive. */
+final class QueryState {
+  /**
+   * Each preparation of the query has a context of its own, which AQE and late subqueries carry.
+   * This is a list, because all contexts of one query are equal.
+   */
+  private final List<Map.Entry<WeakReference<AdaptiveExecutionContext>, Candidate>> preparations =
+      new CopyOnWriteArrayList<>();
+
+  private volatile @Nullable Choice choice;
+  private volatile @Nullable ResultUse use;
+  private volatile boolean allowsTrial = true;
+
+  void register(AdaptiveExecutionContext context, Candidate candidate) {
+    preparations.add(new SimpleImmutableEntry<>(new WeakReference<>(context), candidate));
+  }
+
+  /** The candidate that a preparation was made for, if it has been registered. */
+  @SuppressWarnings("ReferenceEquality")
+  Optional<Candidate> candidateOf(AdaptiveExecutionContext context) {
+    for (Map.Entry<WeakReference<AdaptiveExecutionContext>, Candidate> each : preparations) {
+      if (each.getKey().get() == context) {
+        return Optional.of(each.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  boolean hasBegunPreparing() {
+    return !preparations.isEmpty();
+  }
+
+  Optional<Choice> choice() {
+    return Optional.ofNullable(choice);
+  }
+
+  void setChoice(@Nullable Choice choice) {
+    this.choice = choice;
+  }
+
+  Optional<ResultUse> use() {
+    return Optional.ofNullable(use);
+  }
+
+  void setUse(ResultUse use) {
+    this.use = use;
+  }
+
+  boolean allowsTrial() {
+    return allowsTrial;
+  }
+
+  void forbidTrial() {
+    allowsTrial = false;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.graft.agent.spark.gluten;
+
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+
+import dev.graft.GraftConf;
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.support.Accelerator;
+import dev.graft.config.RawSetting;
+import dev.graft.config.Settings;
+import dev.graft.gluten.GlutenKeys;
+import dev.graft.gluten.GlutenVersion;
+import dev.graft.gluten.NativeConfPreview;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+
+/** Runs a Gluten's two methods on a conf, with no {@code SparkContext} and no native code. */
+public final class NativeConfDryRun {
+  private static final String REDACTION = "spark.redaction.regex";
+
+  /** Azure's and Google's, which Gluten delivers and Spark's default misses. */
+  private static final String CLOUD_KEYS = "(?i)account[.]key|private[.]key|[.]sas[.]";
+
+  /** They register the backends' defaults and static keys, as they do in a job. */
+  private static final String[] BACKEND_CONFS = {
+    "org.apache.gluten.config.VeloxConfig$", "org.apache.gluten.backendsapi.clickhouse.CHConfig$"
+  };
+
+  private final ClassLoader gluten;
+  private final List<RawSetting> entries;
+  private final Map<String, String> conf;
+
+  /** Takes entries that give no key twice. */
+  public NativeConfDryRun(ClassLoader gluten, List<RawSetting> entries) {
+    this.gluten = gluten;
+    this.entries = entries;
+    conf = entries.stream().collect(toMap(RawSetting::key, RawSetting::value));
+  }
+
+  /** Hands the preview to a reader, because it calls Gluten as it is asked. */
+  public <T> T read(
+      String backend, Consumer<String> warnings, Function<NativeConfPreview, T> reader)
+      throws IOException {
+    Object config =
+        ScalaReflection.firstObject(
+                Arrays.asList(GlutenConfigNames.CLASS_BEFORE_1_3, GlutenConfigNames.CLASS), gluten)
+            .orElseThrow(() -> new IOException("the jars hold no GlutenConfig"));
+    for (String name : BACKEND_CONFS) {
+      ScalaReflection.object(name, gluten);
+    }
+    String version = Accelerator.GLUTEN.version(gluten);
+    String argument =
+        GlutenVersion.nearest(version) == GlutenVersion.V1_2
+            ? "spark.gluten.sql.columnar.backend." + backend
+            : backend;
+    List<RawSetting> own =
+        entries.stream().filter(entry -> GraftConf.owns(entry.key())).collect(toList());
+    Settings settings = GraftConf.resolve(own, warnings);
+    if (!settings.get(GraftConf.ENABLED)) {
+      warnings.accept(
+          "a job would get none of the declarations and corrections: "
+              + GraftConf.ENABLED.key()
+              + " is false");
+    }
+    Object scalaConf = asCallersPassIt(backend);
+    return reader.apply(
+        new NativeConfPreview(
+            version,
+            backend,
+            settings.get(GlutenKeys.CORRECTIONS),
+            new SparkGlutenEnvironment(gluten, backend, () -> own, news -> {}, warnings),
+            channel ->
+                new NativeConfMethod(config.getClass(), channel).call(config, argument, scalaConf),
+            secretMarks()));
+  }
+
+  /** Velox's callers first convert the keys that Gluten has registered, such as sizes to bytes. */
+  private Object asCallersPassIt(String backend) {
+    Object typed = ScalaMaps.immutable(conf);
+    return ScalaReflection.object("org.apache.spark.sql.internal.GlutenConfigUtil$", gluten)
+        .filter(any -> backend.equals("velox"))
+        .flatMap(util -> ScalaReflection.find(util, "parseConfig", typed))
+        .orElse(typed);
+  }
+
+  /** Spark's default, and what this Spark's conf and the given one have in its place. */
+  private List<Pattern> secretMarks() {
+    return Stream.of(
+            new OwnerDefaults(gluten).defaultOf(REDACTION).orElse(""),
+            CLOUD_KEYS,
+            new SparkConf().get(REDACTION, null),
+            conf.get(REDACTION))
+        .filter(Objects::nonNull)
+        .map(Pattern::compile)
+        .collect(toList());
+  }
+}

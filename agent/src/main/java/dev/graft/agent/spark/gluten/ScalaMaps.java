@@ -1,0 +1,47 @@
+package dev.graft.agent.spark.gluten;
+
+import dev.graft.agent.spark.ScalaReflection;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import scala.Tuple2;
+import scala.collection.Iterable;
+import scala.collection.immutable.Map$;
+import scala.runtime.BoxedUnit;
+
+/** Maps of strings, in the few calls that Scala 2.12 and 2.13 have in common. */
+final class ScalaMaps {
+  static final Object EMPTY = Map$.MODULE$.empty();
+
+  private static final Method UPDATED = updated();
+
+  private ScalaMaps() {}
+
+  static void forEach(Object map, BiConsumer<String, String> action) {
+    // Faster than its iterator.
+    ((Iterable<?>) map)
+        .foreach(
+            element -> {
+              Tuple2<?, ?> pair = (Tuple2<?, ?>) element;
+              action.accept((String) pair._1(), (String) pair._2());
+              return BoxedUnit.UNIT;
+            });
+  }
+
+  static Object immutable(Map<String, String> settings) {
+    Object map = EMPTY;
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      map = ScalaReflection.invoke(UPDATED, map, setting.getKey(), setting.getValue());
+    }
+    return map;
+  }
+
+  /** By name, because its return type differs between the two. */
+  private static Method updated() {
+    try {
+      return scala.collection.immutable.Map.class.getMethod("updated", Object.class, Object.class);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("this Scala's maps have no method updated", e);
+    }
+  }
+}

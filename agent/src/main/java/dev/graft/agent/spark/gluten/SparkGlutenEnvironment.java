@@ -1,0 +1,130 @@
+package dev.graft.agent.spark.gluten;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.api.Mutability;
+import dev.graft.config.RawSetting;
+import dev.graft.gluten.DeclarationLoader;
+import dev.graft.gluten.GlutenEnvironment;
+import dev.graft.gluten.SourcedDeclaration;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.token.Token;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.internal.SQLConf$;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM that Gluten runs in. */
+final class SparkGlutenEnvironment implements GlutenEnvironment {
+  private final ClassLoader gluten;
+  private final String backend;
+  private final Supplier<List<RawSetting>> startUp;
+  private final Consumer<String> news;
+  private final Consumer<String> warnings;
+  private final OwnerDefaults owners;
+
+  SparkGlutenEnvironment(
+      ClassLoader gluten,
+      String backend,
+      Supplier<List<RawSetting>> startUp,
+      Consumer<String> news,
+      Consumer<String> warnings) {
+    this.gluten = gluten;
+    this.backend = backend;
+    this.startUp = startUp;
+    this.news = news;
+    this.warnings = warnings;
+    this.owners = new OwnerDefaults(gluten);
+  }
+
+  @Override
+  public List<SourcedDeclaration> declarations() {
+    // Spark puts the application's jars in the context loader, which may not be Gluten's.
+    List<ClassLoader> loaders = new ArrayList<>();
+    loaders.add(gluten);
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    if (context != null && context != gluten) {
+      loaders.add(context);
+    }
+    return DeclarationLoader.find(startUp.get(), loaders, backend, warnings);
+  }
+
+  @Override
+  public int surroundings() {
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    return 31 * (31 * System.identityHashCode(context) + System.identityHashCode(SparkEnv.get()))
+        + jars(context);
+  }
+
+  /** ADD JAR grows Spark's loader in place. Under a shell, an executor's wraps that one. */
+  private static int jars(@Nullable ClassLoader loader) {
+    if (loader == null) {
+      return 0;
+    }
+    return loader instanceof URLClassLoader
+        ? ((URLClassLoader) loader).getURLs().length
+        : jars(
+            ScalaReflection.className(loader).equals("ExecutorClassLoader")
+                ? ScalaReflection.get(loader, "parentLoader", ClassLoader.class)
+                : loader.getParent());
+  }
+
+  @Override
+  public Optional<String> ownerDefault(String key) {
+    return owners.defaultOf(key);
+  }
+
+  @Override
+  public boolean isStatic(String key) {
+    return SQLConf$.MODULE$.isStaticConfigKey(key);
+  }
+
+  @Override
+  public Optional<Mutability> registration(String key) {
+    if (isStatic(key)) {
+      return Optional.of(Mutability.STATIC);
+    }
+    return SQLConf$.MODULE$.containsConfigKey(key) || owners.glutenEntry(key).isPresent()
+        ? Optional.of(Mutability.MODIFIABLE)
+        : Optional.empty();
+  }
+
+  @Override
+  public String hadoopUser() {
+    try {
+      return UserGroupInformation.getCurrentUser().getUserName();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String hadoopTokens() {
+    try {
+      StringJoiner tokens = new StringJoiner("\0");
+      for (Token<?> token : UserGroupInformation.getCurrentUser().getTokens()) {
+        tokens.add(token.encodeToUrlString());
+      }
+      return tokens.toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void infoOnce(String message) {
+    news.accept(message);
+  }
+
+  @Override
+  public void warnOnce(String message) {
+    warnings.accept(message);
+  }
+}

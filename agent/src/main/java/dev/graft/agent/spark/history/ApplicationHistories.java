@@ -1,0 +1,68 @@
+package dev.graft.agent.spark.history;
+
+import dev.graft.agent.support.Log;
+import dev.graft.config.Settings;
+import dev.graft.engine.PlanEstimate;
+import java.util.Optional;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the history of the running {@code SparkContext}. A JVM may run several, one at a time. */
+public final class ApplicationHistories {
+  private final Log log;
+  private volatile @Nullable ApplicationHistory current;
+
+  public ApplicationHistories(Log log) {
+    this.log = log.about(Log.Topic.HISTORY);
+  }
+
+  /** Reads a query's history. It is empty if the directory fails and the application has none. */
+  public Optional<HistoryAdvisor> consult(
+      QueryExecution query, PlanEstimate estimate, Settings settings, String cometVersion) {
+    return HistoryAdvisor.open(
+        of(query.sparkPlan().sparkContext(), settings), query, estimate, settings, cometVersion);
+  }
+
+  /** Whether the query's plan may run: it is no trial, or the trial is now on record. */
+  public boolean reserveIfTrial(QueryExecution query) {
+    ApplicationHistory application = current;
+    return application == null || application.reserveIfTrial(query);
+  }
+
+  /** Drops what was to be recorded of a plan that will not run. */
+  public void forgetPlan(QueryExecution query) {
+    ApplicationHistory application = current;
+    if (application != null) {
+      application.forgetPlan(query);
+    }
+  }
+
+  public void onSparkEvent(Object event) {
+    ApplicationHistory application = current;
+    if (application == null) {
+      return;
+    }
+    try {
+      if (event instanceof SparkListenerApplicationEnd) {
+        current = null;
+        application.store.close();
+      } else {
+        application.onSparkEvent(event);
+      }
+    } catch (Throwable e) {
+      log.exception("graft could not measure a run", e);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private synchronized ApplicationHistory of(SparkContext context, Settings settings) {
+    ApplicationHistory application = current;
+    if (application == null || application.context != context) {
+      application = new ApplicationHistory(context, settings, log);
+      current = application;
+    }
+    return application;
+  }
+}

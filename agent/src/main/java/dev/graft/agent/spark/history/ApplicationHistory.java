@@ -1,0 +1,116 @@
+package dev.graft.agent.spark.history;
+
+import dev.graft.agent.store.HistoryDirectory;
+import dev.graft.agent.store.HistoryStore;
+import dev.graft.agent.support.Log;
+import dev.graft.config.Settings;
+import dev.graft.engine.history.HistoryKeys;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.PrivilegedExceptionAction;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+
+/** Learning in one {@code SparkContext}: its store, and the runs that are planned or running. */
+final class ApplicationHistory {
+
+  final SparkContext context;
+  final HistoryStore store;
+
+  private final Map<QueryExecution, PendingRun> pendingRuns =
+      Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<Long, TrackedExecution> running = new ConcurrentHashMap<>();
+
+  private volatile boolean warm;
+
+  ApplicationHistory(SparkContext context, Settings settings, Log log) {
+    this.context = context;
+    String path = settings.get(HistoryKeys.DIRECTORY);
+    Configuration conf = context.hadoopConfiguration();
+    // Once for each reason, because there is no end to the names of files.
+    Consumer<String> warnings =
+        warning -> log.warnOnce(warning.substring(warning.lastIndexOf(": ")), warning);
+    PrivilegedExceptionAction<HistoryDirectory> open =
+        () -> HistoryDirectory.open(path, conf, warnings);
+    UserGroupInformation owner = ownerOf(context);
+    store = new HistoryStore(() -> owner.doAs(open), settings.get(HistoryKeys.DEADLINE), log);
+  }
+
+  /** Not the user whom a Thrift server happens to be serving. */
+  private static UserGroupInformation ownerOf(SparkContext context) {
+    try {
+      UserGroupInformation user = UserGroupInformation.getCurrentUser();
+      return user.getShortUserName().equals(context.sparkUser())
+          ? user
+          : UserGroupInformation.getLoginUser();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean isCold() {
+    return !warm;
+  }
+
+  void expect(QueryExecution query, PendingRun pending) {
+    pendingRuns.put(query, pending);
+  }
+
+  void forgetPlan(QueryExecution query) {
+    pendingRuns.remove(query);
+  }
+
+  boolean reserveIfTrial(QueryExecution query) {
+    PendingRun pending = pendingRuns.get(query);
+    return pending == null || pending.reserveIfTrial(context, isCold());
+  }
+
+  void onSparkEvent(Object event) {
+    if (event instanceof SparkListenerTaskEnd) {
+      running.values().forEach(each -> each.timer.taskEnded((SparkListenerTaskEnd) event));
+    } else if (event instanceof SparkListenerJobStart) {
+      running.values().forEach(each -> each.timer.jobStarted((SparkListenerJobStart) event));
+    } else if (event instanceof SparkListenerJobEnd) {
+      running.values().forEach(each -> each.timer.jobEnded((SparkListenerJobEnd) event));
+    } else if (event instanceof SparkListenerSQLExecutionStart) {
+      started(((SparkListenerSQLExecutionStart) event).executionId());
+    } else if (event instanceof SparkListenerSQLExecutionEnd) {
+      ended((SparkListenerSQLExecutionEnd) event);
+    }
+  }
+
+  private void started(long id) {
+    running.forEach(
+        (earlier, execution) -> {
+          if (execution.isLeftBehind()) {
+            execution.restoreThread();
+            running.remove(earlier);
+          }
+        });
+    PendingRun pending = pendingRuns.get(SQLExecution.getQueryExecution(id));
+    if (pending != null) {
+      running.put(id, new TrackedExecution(id, context, pending, isCold()));
+    }
+  }
+
+  private void ended(SparkListenerSQLExecutionEnd event) {
+    TrackedExecution execution = running.get(event.executionId());
+    if (execution != null && execution.end(event)) {
+      warm = true;
+    }
+    running.remove(event.executionId());
+  }
+}

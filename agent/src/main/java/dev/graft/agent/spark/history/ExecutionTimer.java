@@ -1,0 +1,120 @@
+package dev.graft.agent.spark.history;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.support.Exceptions;
+import dev.graft.engine.history.Run;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
+import org.apache.spark.executor.ShuffleReadMetrics;
+import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+
+/**
+ * Measures one execution: the time of its tasks, plus the time that the driver works alone. Waiting
+ * for a free core is in neither, and CPU time would miss Comet's native threads.
+ */
+final class ExecutionTimer {
+  private static final Pattern CANCELLED =
+      Pattern.compile("(\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
+
+  /** They run their last stage after the execution has ended. So does PySpark's, with no name. */
+  private static final List<String> LAZY_ACTIONS = Arrays.asList("rdd", "toLocalIterator");
+
+  // What a task's shuffled input would take in a hash table, on the safe side.
+  private static final double MEMORY_PER_SHUFFLED_BYTE = 8;
+  private static final double MEMORY_PER_SHUFFLED_ROW = 64;
+
+  private final String executionId;
+
+  /** For each stage, the partitions that are counted. */
+  private final Map<Integer, BitSet> stages = new HashMap<>();
+
+  private final Set<Integer> runningJobs = new HashSet<>();
+
+  private long aloneSince = System.nanoTime();
+  private double millis;
+  private double peakBytes;
+
+  ExecutionTimer(long executionId) {
+    this.executionId = Long.toString(executionId);
+  }
+
+  synchronized void jobStarted(SparkListenerJobStart job) {
+    if (job.properties() != null
+        && executionId.equals(job.properties().getProperty(SQLExecution.EXECUTION_ID_KEY()))) {
+      countDriverTime();
+      runningJobs.add(job.jobId());
+      SparkMethod.STAGE_IDS
+          .list(job, Integer.class)
+          .forEach(id -> stages.putIfAbsent(id, new BitSet()));
+    }
+  }
+
+  synchronized void jobEnded(SparkListenerJobEnd job) {
+    if (runningJobs.remove(job.jobId())) {
+      aloneSince = System.nanoTime();
+    }
+  }
+
+  /** A partition counts once, however often it is lost with an executor or run on speculation. */
+  synchronized void taskEnded(SparkListenerTaskEnd task) {
+    BitSet counted = stages.get(task.stageId());
+    int partition = task.taskInfo().partitionId();
+    if (counted == null || !task.taskInfo().successful() || counted.get(partition)) {
+      return;
+    }
+    counted.set(partition);
+    millis += task.taskInfo().duration();
+    TaskMetrics metrics = task.taskMetrics();
+    if (metrics != null) {
+      ShuffleReadMetrics read = metrics.shuffleReadMetrics();
+      peakBytes =
+          Math.max(
+              peakBytes,
+              read.totalBytesRead() * MEMORY_PER_SHUFFLED_BYTE
+                  + read.recordsRead() * MEMORY_PER_SHUFFLED_ROW
+                  + metrics.memoryBytesSpilled());
+    }
+  }
+
+  synchronized Run ended(Run started, SparkListenerSQLExecutionEnd end) {
+    countDriverTime();
+    boolean whole =
+        !stages.values().stream().allMatch(BitSet::isEmpty)
+            && ScalaReflection.optional(end.executionName())
+                .filter(name -> !LAZY_ACTIONS.contains(name))
+                .isPresent();
+    Run.Outcome outcome =
+        ScalaReflection.optional(end.executionFailure())
+            .map(ExecutionTimer::outcome)
+            .orElse(whole ? Run.Outcome.FINISHED : Run.Outcome.CANCELLED);
+    return started.toBuilder().outcome(outcome).millis(millis).peakBytes(peakBytes).build();
+  }
+
+  private void countDriverTime() {
+    millis += runningJobs.isEmpty() ? (System.nanoTime() - aloneSince) / 1e6 : 0;
+  }
+
+  private static Run.Outcome outcome(Throwable failure) {
+    for (Throwable cause : Exceptions.chain(failure)) {
+      if (cause instanceof InterruptedException
+          || cause instanceof CancellationException
+          || CANCELLED.matcher(String.valueOf(cause.getMessage())).lookingAt()) {
+        return Run.Outcome.CANCELLED;
+      }
+    }
+    return Run.Outcome.FAILED;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.graft.agent.spark.plan;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.api.Operator;
+import dev.graft.engine.cardinality.JoinType;
+import dev.graft.engine.cardinality.RowCounts;
+import dev.graft.engine.cardinality.Selectivity;
+import java.util.List;
+import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.HashJoin;
+
+/** Reads Spark's joins. */
+public final class Joins {
+  private Joins() {}
+
+  public static boolean buildsLeft(SparkPlan node) {
+    return node instanceof HashJoin && ((HashJoin) node).buildSide() instanceof BuildLeft$;
+  }
+
+  static double rows(BaseJoinExec join, List<Operator> inputs, ColumnLineage lineage) {
+    return RowCounts.join(
+        type(join),
+        inputs.get(0).rows(),
+        inputs.get(1).rows(),
+        lineage.facts(join, SparkMethod.LEFT_KEYS),
+        lineage.facts(join, SparkMethod.RIGHT_KEYS),
+        ScalaReflection.optional(join.condition())
+            .map(condition -> Selectivity.of(ExpressionDescriber.describe(condition)))
+            .orElse(1.0));
+  }
+
+  public static JoinType type(BaseJoinExec join) {
+    if (join.joinType() instanceof ExistenceJoin) {
+      return JoinType.LEFT_ONCE;
+    }
+    switch (join.joinType().toString()) {
+      case "LeftOuter":
+        return JoinType.LEFT_OUTER;
+      case "RightOuter":
+        return JoinType.RIGHT_OUTER;
+      case "FullOuter":
+        return JoinType.FULL_OUTER;
+      case "LeftSemi":
+        return JoinType.LEFT_SEMI;
+      case "LeftAnti":
+        return JoinType.LEFT_ANTI;
+      case "LeftSingle":
+        return JoinType.LEFT_ONCE;
+      default:
+        return JoinType.INNER;
+    }
+  }
+}

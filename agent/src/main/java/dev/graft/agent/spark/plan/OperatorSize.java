@@ -1,0 +1,36 @@
+package dev.graft.agent.spark.plan;
+
+import com.google.auto.value.AutoValue;
+import dev.graft.engine.cardinality.RowCounts;
+
+/** How many rows an operator puts out, and over how many tasks and partitions. */
+@AutoValue
+abstract class OperatorSize {
+  static OperatorSize of(double rows, double tasks) {
+    return of(rows, tasks, tasks);
+  }
+
+  static OperatorSize of(double rows, double tasks, double partitions) {
+    return new AutoValue_OperatorSize(
+        RowCounts.bounded(rows),
+        Math.max(1, RowCounts.bounded(tasks)),
+        RowCounts.bounded(partitions),
+        0,
+        false);
+  }
+
+  /** The size of a source. */
+  OperatorSize with(double files, boolean isUnknown) {
+    return new AutoValue_OperatorSize(rows(), tasks(), partitions(), files, isUnknown);
+  }
+
+  abstract double rows();
+
+  abstract double tasks();
+
+  abstract double partitions();
+
+  abstract double files();
+
+  abstract boolean isUnknown();
+}

@@ -1,0 +1,51 @@
+package dev.graft.agent.spark.plan;
+
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+
+/** The files that a scan will read at most. */
+public final class ScanFiles {
+  private ScanFiles() {}
+
+  /** The partition filters that can be evaluated while the query is planned. */
+  static List<Expression> staticFilters(FileSourceScanExec scan) {
+    return SparkMethod.PARTITION_FILTERS.list(scan, Expression.class).stream()
+        .filter(ScanFiles::isSafeToEvaluate)
+        .collect(toList());
+  }
+
+  /** The files left by static pruning. Unless the index is in memory, this calls the catalog. */
+  public static List<FileStatus> list(FileSourceScanExec scan) {
+    Object directories =
+        SparkMethod.LIST_FILES.call(
+            scan.relation().location(),
+            ScalaReflection.seq(staticFilters(scan)),
+            ScalaReflection.seq(emptyList()));
+    return ScalaReflection.list(directories, Object.class).stream()
+        .flatMap(directory -> SparkMethod.FILES.list(directory, Object.class).stream())
+        // Spark wraps the status from 3.5 on.
+        .map(
+            file ->
+                file instanceof FileStatus
+                    ? (FileStatus) file
+                    : ((FileStatusWithMetadata) file).fileStatus())
+        .collect(toList());
+  }
+
+  /** A subquery has no result yet, and a user's function must not run more often for Graft. */
+  private static boolean isSafeToEvaluate(Expression filter) {
+    return !(filter instanceof PlanExpression || filter instanceof UserDefinedExpression)
+        && SparkMethod.CHILDREN.list(filter, Expression.class).stream()
+            .allMatch(ScanFiles::isSafeToEvaluate);
+  }
+}

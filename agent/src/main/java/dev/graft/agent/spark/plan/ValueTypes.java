@@ -1,0 +1,74 @@
+package dev.graft.agent.spark.plan;
+
+import dev.graft.api.ValueType;
+import dev.graft.engine.cardinality.RowCounts;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+
+/** The class and the likely size of Spark's data types. */
+public final class ValueTypes {
+  private ValueTypes() {}
+
+  public static ValueType classify(DataType type) {
+    if (type instanceof IntegralType) {
+      return type instanceof LongType ? ValueType.LONG : ValueType.INTEGER;
+    }
+    if (type instanceof StringType || type instanceof BinaryType) {
+      return ValueType.TEXT;
+    }
+    if (type instanceof StructType || type instanceof ArrayType || type instanceof MapType) {
+      return ValueType.NESTED;
+    }
+    return type instanceof DecimalType
+            && ((DecimalType) type).precision() > Decimal.MAX_LONG_DIGITS()
+        ? ValueType.WIDE_DECIMAL
+        : ValueType.FIXED;
+  }
+
+  /** For a key, which cannot hold a map. */
+  public static boolean holdsWideDecimal(DataType type) {
+    if (type instanceof StructType) {
+      return Arrays.stream(((StructType) type).fields())
+          .anyMatch(field -> holdsWideDecimal(field.dataType()));
+    }
+    return type instanceof ArrayType
+        ? holdsWideDecimal(((ArrayType) type).elementType())
+        : classify(type) == ValueType.WIDE_DECIMAL;
+  }
+
+  /** Spark's own default sizes, except that those take a collection to hold one element. */
+  public static double bytes(DataType type) {
+    if (type instanceof StructType) {
+      return Arrays.stream(((StructType) type).fields())
+          .mapToDouble(field -> bytes(field.dataType()))
+          .sum();
+    }
+    if (type instanceof ArrayType) {
+      return collection(bytes(((ArrayType) type).elementType()));
+    }
+    if (type instanceof MapType) {
+      MapType map = (MapType) type;
+      return collection(bytes(map.keyType()) + bytes(map.valueType()));
+    }
+    return type.defaultSize();
+  }
+
+  static double rowBytes(List<Attribute> columns) {
+    return columns.stream().mapToDouble(column -> bytes(column.dataType())).sum();
+  }
+
+  private static double collection(double elementBytes) {
+    return RowCounts.bounded(RowCounts.ELEMENTS_PER_COLLECTION * elementBytes);
+  }
+}

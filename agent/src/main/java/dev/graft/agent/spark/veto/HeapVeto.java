@@ -1,0 +1,195 @@
+package dev.graft.agent.spark.veto;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.bound.SizeBound;
+import dev.graft.agent.spark.bound.SizeBounds;
+import dev.graft.agent.spark.plan.AqeBroadcastPredictor;
+import dev.graft.agent.spark.plan.Joins;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.internal.SessionState;
+
+/**
+ * Comet keeps its data off the heap, so a cluster that is tuned for it may have a small one. This
+ * vetoes a candidate unless all that Spark's operators hold and cannot spill surely fits.
+ */
+final class HeapVeto implements VetoRule {
+  private static final double MEBIBYTE = 1 << 20;
+
+  /** What Spark itself sets aside. */
+  private static final double RESERVED_BYTES = 300 * MEBIBYTE;
+
+  /** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
+  private static final double HEAP_PER_BYTE = 4;
+
+  /** Spark's default broadcast threshold. Any heap that runs Spark holds such broadcasts. */
+  private static final double HARMLESS_BROADCAST_BYTES = 10 * MEBIBYTE;
+
+  private static final int HARMLESS_TOP_ROWS = 10_000;
+
+  /** These keep every value of a group in one buffer. */
+  private static final List<String> COLLECTING_AGGREGATES =
+      Arrays.asList("CollectList", "CollectSet", "Percentile", "PercentileDisc", "Mode", "ListAgg");
+
+  private final Function<Candidate, SparkPlan> plans;
+  private final SessionState session;
+
+  HeapVeto(Function<Candidate, SparkPlan> plans, SessionState session) {
+    this.plans = plans;
+    this.session = session;
+  }
+
+  @Override
+  public boolean isExpensive() {
+    return true;
+  }
+
+  @Override
+  public Optional<Veto> check(Candidate candidate) {
+    if (candidate.isStock()) {
+      return Optional.empty();
+    }
+    SparkPlan plan = plans.apply(candidate);
+    List<HeldData> held = heldData(plan);
+    // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
+    if (held.size() <= heldData(plans.apply(Candidate.COMET)).size()) {
+      return Optional.empty();
+    }
+    double heap = ClusterMemory.executorHeap(plan.sparkContext());
+    if (held.stream().anyMatch(data -> data.isOnDriver)) {
+      heap = Math.min(heap, ClusterMemory.driverHeap());
+    }
+    double needed = RESERVED_BYTES;
+    for (HeldData data : held) {
+      needed += HEAP_PER_BYTE * data.bytes.getAsDouble();
+      // This also holds for NaN, which is what no rows of an unbounded size come to.
+      if (!(needed <= heap)) {
+        return Optional.of(Veto.of(candidate, Veto.Kind.MEMORY, reason(data, needed, heap)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String reason(HeldData data, double needed, double heap) {
+    return Double.isFinite(needed)
+        ? String.format(
+            Locale.ROOT,
+            "%s could need %,.0f MiB of a heap of %,.0f MiB",
+            data.description,
+            needed / MEBIBYTE,
+            heap / MEBIBYTE)
+        : data.description + " must fit in the heap, and its size has no known bound";
+  }
+
+  private List<HeldData> heldData(SparkPlan plan) {
+    List<HeldData> held = new ArrayList<>();
+    for (SparkPlan operator : PlanNodes.operators(plan)) {
+      if (!PlanNodes.isComet(operator)) {
+        addHeldData(operator, held);
+      }
+    }
+    // The set has no order, and the reason should be the same on every run.
+    held.sort(comparing(data -> data.description));
+    return held;
+  }
+
+  private void addHeldData(SparkPlan operator, List<HeldData> held) {
+    double aqeThreshold = AqeBroadcastPredictor.threshold(session.conf());
+    if (operator instanceof BroadcastExchangeExec) {
+      held.add(new HeldData("a broadcast", true, () -> input(operator, 0).bytes()));
+    } else if (operator instanceof ShuffledHashJoinExec) {
+      // The whole side, because nothing says that its keys are spread over the tasks.
+      held.add(
+          new HeldData(
+              "the table of a hash join",
+              false,
+              () -> input(operator, Joins.buildsLeft(operator) ? 0 : 1).bytes()));
+    } else if (operator instanceof SortMergeJoinExec && aqeThreshold > HARMLESS_BROADCAST_BYTES) {
+      held.add(
+          new HeldData(
+              "a broadcast that AQE may add",
+              true,
+              () ->
+                  Math.min(
+                      aqeThreshold,
+                      Math.min(input(operator, 0).bytes(), input(operator, 1).bytes()))));
+    } else if (operator instanceof TakeOrderedAndProjectExec
+        && ((TakeOrderedAndProjectExec) operator).limit() > HARMLESS_TOP_ROWS) {
+      held.add(
+          new HeldData(
+              "the rows of ORDER BY with a large LIMIT",
+              true,
+              () ->
+                  input(operator, 0)
+                      .limit(((TakeOrderedAndProjectExec) operator).limit())
+                      .bytes()));
+    }
+    for (AggregateExpression aggregate : collectingAggregates(operator)) {
+      // One group may have all the rows. The step that reads them answers for the later ones.
+      held.add(
+          new HeldData(
+              "the values of " + ScalaReflection.className(aggregate.aggregateFunction()),
+              false,
+              () ->
+                  readsRows(aggregate)
+                      ? input(operator, 0)
+                          .bytesOf(
+                              SparkMethod.CHILDREN
+                                  .list(aggregate.aggregateFunction(), Expression.class)
+                                  .subList(0, 1))
+                      : 0));
+    }
+  }
+
+  private static List<AggregateExpression> collectingAggregates(SparkPlan operator) {
+    return SparkMethod.EXPRESSIONS.list(operator, Expression.class).stream()
+        .flatMap(each -> OptimizedPlan.flatten(each).stream())
+        .filter(AggregateExpression.class::isInstance)
+        .map(AggregateExpression.class::cast)
+        .filter(
+            each ->
+                COLLECTING_AGGREGATES.contains(ScalaReflection.className(each.aggregateFunction())))
+        .collect(toList());
+  }
+
+  private static boolean readsRows(AggregateExpression aggregate) {
+    return Arrays.asList("Partial", "Complete").contains(aggregate.mode().toString());
+  }
+
+  private SizeBound input(SparkPlan operator, int index) {
+    return new SizeBounds(session).of(PlanNodes.children(operator).get(index));
+  }
+
+  /** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
+  private static final class HeldData {
+    final String description;
+    final boolean isOnDriver;
+    final DoubleSupplier bytes;
+
+    HeldData(String description, boolean isOnDriver, DoubleSupplier bytes) {
+      this.description = description;
+      this.isOnDriver = isOnDriver;
+      this.bytes = bytes;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.graft.agent.spark.veto;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.runtime.BoxedUnit;
+
+/** The operators and expressions of an optimized plan, listed once for all the rules. */
+final class OptimizedPlan {
+  /** The query's own root comes first, and then those of its subqueries. */
+  final List<LogicalPlan> roots = new ArrayList<>();
+
+  final List<LogicalPlan> operators = new ArrayList<>();
+  final List<Expression> expressions = new ArrayList<>();
+
+  OptimizedPlan(LogicalPlan root) {
+    addRoot(root);
+  }
+
+  /** The expression and all below it, without what is inside a subquery. */
+  static List<Expression> flatten(Expression root) {
+    List<Expression> all = new ArrayList<>();
+    root.foreach(
+        each -> {
+          all.add(each);
+          return BoxedUnit.UNIT;
+        });
+    return all;
+  }
+
+  /** The class name of the first operator that has one of the given ones. */
+  Optional<String> findOperator(List<String> classNames) {
+    return operators.stream()
+        .map(ScalaReflection::className)
+        .filter(classNames::contains)
+        .findFirst();
+  }
+
+  private void addRoot(LogicalPlan root) {
+    roots.add(root);
+    root.foreach(
+        operator -> {
+          operators.add(operator);
+          SparkMethod.EXPRESSIONS.list(operator, Expression.class).forEach(this::addExpression);
+          return BoxedUnit.UNIT;
+        });
+  }
+
+  private void addExpression(Expression root) {
+    for (Expression each :
+        root instanceof Attribute ? Collections.<Expression>emptyList() : flatten(root)) {
+      expressions.add(each);
+      if (each instanceof SubqueryExpression) {
+        addRoot(((SubqueryExpression) each).plan());
+      }
+    }
+  }
+}

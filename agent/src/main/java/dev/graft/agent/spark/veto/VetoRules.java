@@ -1,0 +1,38 @@
+package dev.graft.agent.spark.veto;
+
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SessionState;
+
+/** Lists the rules that every query is checked against. A new rule is added here. */
+public final class VetoRules {
+  private VetoRules() {}
+
+  /**
+   * EXPLAIN gives the first veto as the reason for the decision.
+   *
+   * @param plans gives the query's prepared plan under a candidate
+   */
+  public static List<VetoRule> of(
+      QueryExecution query,
+      Optional<ResultUse> use,
+      Function<Candidate, SparkPlan> plans,
+      SessionState session) {
+    OptimizedPlan optimized = new OptimizedPlan(query.optimizedPlan());
+    return Arrays.asList(
+        new WideDecimalHashVeto(plans.apply(Candidate.COMET), use),
+        VetoRule.allowingOnlyStock(
+            Veto.Kind.UNSUPPORTED, CometOnlyFeatures.find(optimized, query.sparkPlan())),
+        VetoRule.allowingOnlyStock(
+            Veto.Kind.PARTITIONING, PartitioningDependence.find(optimized, use)),
+        VetoRule.allowingOnlyStock(Veto.Kind.ROW_ORDER, RowOrderDependence.find(optimized)),
+        new HeapVeto(plans, session));
+  }
+}

@@ -1,0 +1,131 @@
+package dev.graft.agent.store;
+
+import dev.graft.agent.support.Exceptions;
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.QueryHistory;
+import java.io.Closeable;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.ipc.RemoteException;
+
+/**
+ * The files of the histories. A writer merges a query's files into a new one, and deletes them only
+ * when that is whole. No file ever changes, so writers need no lock, and may die at any point.
+ */
+public final class HistoryDirectory implements Closeable {
+  /** Three hexadecimal digits keep a listing short with hundreds of thousands of queries. */
+  private static final int SHARD_DIGITS = 3;
+
+  private static final int MAX_LISTINGS = 10;
+
+  private final FileSystem client;
+  private final FileSystem files;
+  private final Path root;
+  private final Consumer<String> warnings;
+
+  HistoryDirectory(FileSystem files, Path root, Consumer<String> warnings) {
+    client = files;
+    // A checksum file is a second file, which can be torn by itself.
+    this.files =
+        files instanceof LocalFileSystem ? ((LocalFileSystem) files).getRawFileSystem() : files;
+    this.root = root;
+    this.warnings = warnings;
+  }
+
+  public static HistoryDirectory open(String path, Configuration conf, Consumer<String> warnings)
+      throws IOException {
+    Path root = new Path(path);
+    // Not from Hadoop's cache, where it would stand in for the job's own, which may have other
+    // keys.
+    return new HistoryDirectory(FileSystem.newInstance(root.toUri(), conf), root, warnings);
+  }
+
+  /** Reads every history that has a run, and changes nothing. */
+  public static List<QueryHistory> readAll(
+      String path, Configuration conf, Consumer<String> warnings) throws IOException {
+    List<QueryHistory> histories = new ArrayList<>();
+    try (HistoryDirectory folder = open(path, conf, warnings)) {
+      for (FileStatus child : folder.files.listStatus(folder.root)) {
+        if (child.isDirectory() && child.getPath().getName().length() == SHARD_DIGITS) {
+          HistoryShard shard = new HistoryShard(folder.files, child.getPath(), warnings);
+          for (QueryFingerprint query : shard.queries()) {
+            try {
+              HistoryShard.Contents contents = shard.contentsOf(query);
+              histories.add(contents.overtaken ? folder.read(query) : contents.history);
+            } catch (IOException e) {
+              warnings.accept("graft skips the query " + query + ": " + Exceptions.firstLine(e));
+            }
+          }
+        }
+      }
+    }
+    histories.removeIf(history -> history.runs().isEmpty());
+    return histories;
+  }
+
+  /** An S3 client would close credential providers that the job's clients share. */
+  boolean canBeClosed() {
+    return !client.getUri().getScheme().startsWith("s3");
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (canBeClosed()) {
+      client.close();
+    }
+  }
+
+  /** The history of the known query that the given one is. */
+  public QueryHistory read(QueryFingerprint query) throws IOException {
+    for (int listings = 1; listings <= MAX_LISTINGS; listings++) {
+      HistoryShard.Contents contents = list(query).contentsOf(query);
+      if (!contents.overtaken) {
+        return contents.history;
+      }
+    }
+    throw new IOException("other drivers keep replacing the files of " + query);
+  }
+
+  /** Adds runs to what is there. */
+  public void save(QueryHistory news) throws IOException {
+    HistoryShard shard = list(news.query());
+    HistoryShard.Contents old = shard.contentsOf(news.query());
+    QueryFingerprint query = old.history.query();
+    try {
+      write(shard.newFileOf(query), HistoryJson.write(news.mergedInto(old.history)));
+    } catch (RemoteException e) {
+      // HDFS shows a whole file just before it is closed, so another writer may have merged it.
+      if (e.unwrapRemoteException() instanceof FileNotFoundException) {
+        return;
+      }
+      throw e;
+    }
+    for (Path merged : old.sources) {
+      shard.delete(merged);
+    }
+    shard.sweep(query);
+  }
+
+  private void write(Path file, byte[] bytes) throws IOException {
+    try (OutputStream output = files.create(file, true)) {
+      output.write(bytes);
+    }
+  }
+
+  private HistoryShard list(QueryFingerprint query) throws IOException {
+    return new HistoryShard(files, shardOf(query), warnings);
+  }
+
+  private Path shardOf(QueryFingerprint query) {
+    return new Path(root, query.toString().substring(0, SHARD_DIGITS));
+  }
+}

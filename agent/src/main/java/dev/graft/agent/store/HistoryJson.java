@@ -1,0 +1,134 @@
+package dev.graft.agent.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.Strictness;
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.Run;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The file format, which docs/learning.md defines. Fields may come in any order. */
+final class HistoryJson {
+  private static final int FORMAT = 1;
+  private static final Gson GSON =
+      new GsonBuilder()
+          .disableHtmlEscaping()
+          .disableJdkUnsafe()
+          .setStrictness(Strictness.LEGACY_STRICT)
+          .create();
+
+  private HistoryJson() {}
+
+  static byte[] write(QueryHistory history) {
+    StoredHistory stored = new StoredHistory();
+    stored.format = FORMAT;
+    stored.job = history.job();
+    stored.tables = history.tables();
+    stored.runs = history.runs().stream().map(StoredRun::of).collect(toList());
+    return (GSON.toJson(stored) + "\n").getBytes(UTF_8);
+  }
+
+  /**
+   * Reads a whole file.
+   *
+   * @throws IOException with a reason that quotes nothing of the file, if any of it is amiss
+   */
+  static QueryHistory read(QueryFingerprint query, byte[] bytes) throws IOException {
+    int format;
+    try {
+      JsonObject json = GSON.fromJson(new String(bytes, UTF_8), JsonObject.class);
+      // The format comes first, because another one may give the other fields other types.
+      format = requireNonNull(json.get("format")).getAsInt();
+      if (format == FORMAT) {
+        return GSON.fromJson(json, StoredHistory.class).toHistory(query);
+      }
+    } catch (RuntimeException e) {
+      throw new IOException("it is incomplete, or not a history", e);
+    }
+    throw new IOException("it is of format " + format + ", and this Graft reads " + FORMAT);
+  }
+
+  private static double amount(@Nullable Number stored) {
+    double amount = requireNonNull(stored).doubleValue();
+    if (!(amount >= 0 && Double.isFinite(amount))) {
+      throw new IllegalArgumentException("an amount is negative or infinite");
+    }
+    return amount;
+  }
+
+  private static String upperCase(@Nullable String stored) {
+    return requireNonNull(stored).toUpperCase(Locale.ROOT);
+  }
+
+  /** Gson binds its fields by name. One that a file lacks stays null. */
+  static final class StoredHistory {
+    int format;
+    @Nullable String job;
+    @Nullable List<String> tables;
+    @Nullable List<StoredRun> runs;
+
+    QueryHistory toHistory(QueryFingerprint query) {
+      return QueryHistory.of(
+          query,
+          requireNonNull(job),
+          requireNonNull(tables),
+          requireNonNull(runs).stream().map(StoredRun::toRun).collect(toList()));
+    }
+  }
+
+  static final class StoredRun {
+    @Nullable String id;
+    @Nullable Long startedAt;
+    @Nullable String candidate;
+    @Nullable String basis;
+    @Nullable Number estimatedSpeedup;
+    @Nullable Number threshold;
+    @Nullable Number inputBytes;
+    @Nullable Boolean cold;
+    @Nullable String outcome;
+    @Nullable Number millis;
+    @Nullable Number peakBytes;
+
+    static StoredRun of(Run run) {
+      StoredRun stored = new StoredRun();
+      stored.id = run.id();
+      stored.startedAt = run.startedAt();
+      stored.candidate = run.candidate();
+      stored.basis = run.basis().name().toLowerCase(Locale.ROOT);
+      stored.estimatedSpeedup = run.estimate();
+      stored.threshold = run.threshold();
+      stored.inputBytes = Math.round(run.inputBytes());
+      stored.cold = run.cold();
+      stored.outcome = run.outcome().name().toLowerCase(Locale.ROOT);
+      stored.millis = Math.round(run.millis());
+      stored.peakBytes = Math.round(run.peakBytes());
+      return stored;
+    }
+
+    Run toRun() {
+      return Run.builder()
+          .id(requireNonNull(id))
+          .startedAt(requireNonNull(startedAt))
+          .candidate(requireNonNull(candidate))
+          .basis(DecisionBasis.valueOf(upperCase(basis)))
+          .estimate(amount(estimatedSpeedup))
+          .threshold(amount(threshold))
+          .inputBytes(amount(inputBytes))
+          .cold(requireNonNull(cold))
+          .outcome(Run.Outcome.valueOf(upperCase(outcome)))
+          .millis(amount(millis))
+          .peakBytes(amount(peakBytes))
+          .build();
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.graft.agent.store;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.stream.Collectors.toSet;
+
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.QueryHistory;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** One listing of one of the folder's subfolders. Other drivers may have changed it since. */
+final class HistoryShard {
+  static final int MAX_QUERIES = 64;
+  private static final long MAX_IDLE_MILLIS = DAYS.toMillis(100);
+  private static final long MAX_WRITING_MILLIS = DAYS.toMillis(1);
+  private static final int MAX_FILE_BYTES = 1 << 20;
+  private static final String EXTENSION = ".json";
+
+  private final FileSystem files;
+  private final Path path;
+  private final Consumer<String> warnings;
+  private final long listedAt = System.currentTimeMillis();
+  private final List<Entry> entries = new ArrayList<>();
+
+  HistoryShard(FileSystem files, Path path, Consumer<String> warnings) throws IOException {
+    this.files = files;
+    this.path = path;
+    this.warnings = warnings;
+    for (FileStatus status : list()) {
+      String name = status.getPath().getName();
+      Optional<QueryFingerprint> owner = QueryFingerprint.parse(name.split("_", 2)[0]);
+      if (owner.isPresent() && name.endsWith(EXTENSION) && status.isFile()) {
+        entries.add(new Entry(owner.get(), status));
+      } else if (!name.startsWith("_") && !name.startsWith(".")) {
+        skip(status, "it is not a history");
+      }
+    }
+  }
+
+  Set<QueryFingerprint> queries() {
+    return entries.stream().map(entry -> entry.query).collect(toSet());
+  }
+
+  /**
+   * Reads the files of the known query that the given one is.
+   *
+   * @throws IOException if one of them cannot be read, because it may hold an exclusion
+   */
+  Contents contentsOf(QueryFingerprint query) throws IOException {
+    return new Contents(query.among(queries()));
+  }
+
+  Path newFileOf(QueryFingerprint query) {
+    return new Path(path, query + "_" + UUID.randomUUID() + EXTENSION);
+  }
+
+  /**
+   * Deletes the queries that have not run for long, the idlest if there are too many, and the empty
+   * files of writers that died.
+   */
+  void sweep(QueryFingerprint saved) {
+    entries.sort(comparingLong(Entry::age));
+    Set<QueryFingerprint> kept = new HashSet<>();
+    kept.add(saved);
+    for (Entry entry : entries) {
+      if (kept.size() < MAX_QUERIES && entry.age() <= MAX_IDLE_MILLIS) {
+        kept.add(entry.query);
+      }
+      try {
+        if (entry.isAbandoned() || (!kept.contains(entry.query) && load(entry).isPresent())) {
+          delete(entry.status.getPath());
+        }
+      } catch (FileNotFoundException e) {
+        // Another driver has swept it.
+      } catch (IOException e) {
+        // Another query's file must not keep this one from being saved.
+        skip(entry.status, e.getClass().getName());
+      }
+    }
+  }
+
+  /** Hadoop's file systems return false both if the file is gone and if they may not delete it. */
+  void delete(Path file) throws IOException {
+    if (!files.delete(file, false) && files.exists(file)) {
+      warnings.accept(
+          "graft cannot delete the file "
+              + file.toUri().getPath()
+              + ": old history files will pile up unless this user may delete them");
+    }
+  }
+
+  private FileStatus[] list() throws IOException {
+    try {
+      return files.listStatus(path);
+    } catch (FileNotFoundException e) {
+      return new FileStatus[0];
+    }
+  }
+
+  /** Returns nothing for a file that must be left alone. */
+  private Optional<QueryHistory> load(Entry entry) throws IOException {
+    long length = entry.status.getLen();
+    if (length == 0 || length > MAX_FILE_BYTES) {
+      return skip(entry.status, length == 0 ? "it is empty, or being written" : "it is over 1 MiB");
+    }
+    byte[] bytes = new byte[(int) length];
+    try (FSDataInputStream input = files.open(entry.status.getPath())) {
+      input.readFully(bytes);
+    } catch (EOFException e) {
+      return skip(entry.status, "it is incomplete, or not a history");
+    }
+    try {
+      return Optional.of(HistoryJson.read(entry.query, bytes));
+    } catch (IOException e) {
+      return skip(entry.status, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Optional<QueryHistory> skip(FileStatus file, String why) {
+    warnings.accept("graft skips the file " + file.getPath().toUri().getPath() + ": " + why);
+    return Optional.empty();
+  }
+
+  /** A file whose name says that it is a history. */
+  private final class Entry {
+    final QueryFingerprint query;
+    final FileStatus status;
+
+    Entry(QueryFingerprint query, FileStatus status) {
+      this.query = query;
+      this.status = status;
+    }
+
+    long age() {
+      return listedAt - status.getModificationTime();
+    }
+
+    boolean isAbandoned() {
+      return status.getLen() == 0 && age() > MAX_WRITING_MILLIS;
+    }
+  }
+
+  /** What the listed files of one query hold. */
+  final class Contents {
+    final List<Path> sources = new ArrayList<>();
+    QueryHistory history;
+
+    /** Whether a file has gone since, and so stands merged in one that was not listed. */
+    boolean overtaken;
+
+    private Contents(QueryFingerprint query) throws IOException {
+      history = QueryHistory.empty(query);
+      for (Entry entry : entries) {
+        try {
+          Optional<QueryHistory> part = entry.query.equals(query) ? load(entry) : Optional.empty();
+          if (part.isPresent()) {
+            history = part.get().mergedInto(history);
+            sources.add(entry.status.getPath());
+          }
+        } catch (FileNotFoundException e) {
+          overtaken = true;
+        }
+      }
+    }
+  }
+}

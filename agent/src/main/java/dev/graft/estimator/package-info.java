@@ -1,5 +1,0 @@
-/** Finds the estimator that the settings ask for, and contains its faults. */
-@NullMarked
-package dev.graft.estimator;
-
-import org.jspecify.annotations.NullMarked;

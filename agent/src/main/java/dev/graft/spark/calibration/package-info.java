@@ -1,5 +1,0 @@
-/** Runs the calibration probes on a Spark with Comet. */
-@NullMarked
-package dev.graft.spark.calibration;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The adapter to Gluten, whose two methods take and give Scala maps. */
-@NullMarked
-package dev.graft.spark.gluten;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Only this package and those below it know Spark's types. Here is what they share. */
-@NullMarked
-package dev.graft.spark;
-
-import org.jspecify.annotations.NullMarked;

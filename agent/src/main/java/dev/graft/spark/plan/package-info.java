@@ -1,5 +1,0 @@
-/** Describes Spark's physical plans in the API's terms. */
-@NullMarked
-package dev.graft.spark.plan;
-
-import org.jspecify.annotations.NullMarked;

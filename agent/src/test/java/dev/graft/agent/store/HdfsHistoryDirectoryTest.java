@@ -1,0 +1,58 @@
+package dev.graft.agent.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** On Hadoop's mini cluster, which binds to loopback. */
+class HdfsHistoryDirectoryTest extends HistoryDirectoryContract {
+  private static MiniDFSCluster cluster;
+
+  @BeforeAll
+  static void start(@TempDir File disk) throws IOException {
+    Configuration conf = new Configuration();
+    // Or closing a file waits 400 ms whenever the data node is not the first to report.
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
+    cluster = new MiniDFSCluster.Builder(conf, disk).build();
+    cluster.waitActive();
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.shutdown();
+  }
+
+  @Test
+  void theStoreLeavesHadoopsCacheToTheJobAndOutlivesItsClosing() throws IOException {
+    Path root = newRoot();
+    Configuration graftsOwn = new Configuration();
+    graftsOwn.set("whose", "graft");
+    FileSystem.closeAll();
+    HistoryStore store =
+        new HistoryStore(
+            () -> HistoryDirectory.open(root.toString(), graftsOwn), Duration.ofMinutes(1));
+
+    store.saveNow(Histories.of(Histories.QUERY, "run"));
+    assertThat(root.getFileSystem(new Configuration()).getConf().get("whose")).isNull();
+    FileSystem.closeAll();
+
+    assertThat(store.read(Histories.QUERY).orElseThrow().runs()).hasSize(1);
+  }
+
+  @Override
+  Path newRoot() {
+    return new Path(cluster.getURI() + "/" + UUID.randomUUID());
+  }
+}

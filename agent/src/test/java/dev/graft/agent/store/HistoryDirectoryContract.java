@@ -1,0 +1,177 @@
+package dev.graft.agent.store;
+
+import static dev.graft.agent.store.Histories.QUERY;
+import static dev.graft.agent.store.Histories.ids;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.engine.history.QueryFingerprint;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What holds on every file system. */
+abstract class HistoryDirectoryContract {
+  /** A file as format 1 has it. Every later release must read this. */
+  private static final String FORMAT_1 =
+      """
+      {"format":1,"job":"nightly \\"é\\"","tables":["shop.sales"],"runs":[{"id":"old",\
+      "startedAt":1800000000000,"candidate":"comet","basis":"estimate","estimatedSpeedup":1.5,\
+      "threshold":1.0,"inputBytes":1000000000,"cold":false,"outcome":"finished","millis":1200,\
+      "peakBytes":4096}]}
+      """;
+
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private Path root;
+  private FileSystem files;
+  private HistoryDirectory folder;
+
+  abstract Path newRoot();
+
+  @BeforeEach
+  void open() throws IOException {
+    root = newRoot();
+    FileSystem real = root.getFileSystem(new Configuration());
+    files = real instanceof LocalFileSystem local ? local.getRaw() : real;
+    folder = new HistoryDirectory(real, root, warnings::add);
+  }
+
+  @Test
+  void readsFormatOne() throws IOException {
+    plant(QUERY + "_a.json", FORMAT_1);
+    assertThat(folder.read(QUERY)).isEqualTo(Histories.of(QUERY, "old"));
+  }
+
+  @Test
+  void aQueryHasOneFileOfItsLatestRunsAndIsForgottenWithIt() throws IOException {
+    for (int run = 100; run < 205; run++) {
+      folder.save(Histories.of(QUERY, "run" + run));
+    }
+    assertThat(ids(folder.read(QUERY))).hasSize(100).endsWith("run204");
+    assertThat(names()).hasSize(1);
+    files.delete(new Path(root, "abc/" + names().get(0)), false);
+    assertThat(folder.read(QUERY).runs()).isEmpty();
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void writersAtOnceLoseNoRun() throws Exception {
+    List<Callable<String>> saves = new ArrayList<>();
+    for (int run = 0; run < 96; run++) {
+      String id = "run" + run;
+      saves.add(
+          () -> {
+            folder.save(Histories.of(QUERY, id));
+            return id;
+          });
+    }
+    ExecutorService writers = Executors.newFixedThreadPool(8);
+    List<String> saved = new ArrayList<>();
+    for (Future<String> save : writers.invokeAll(saves)) {
+      saved.add(save.get());
+    }
+    writers.shutdown();
+    assertThat(ids(folder.read(QUERY))).containsExactlyInAnyOrderElementsOf(saved);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"writing, a b later, 2", "cleaning, a b doomed later, 1"})
+  void aWriterThatIsKilledLosesNoSavedRun(String during, String runs, int filesLeft)
+      throws Exception {
+    plant(QUERY + "_a.json", FORMAT_1.replace("\"old\"", "\"a\""));
+    plant(QUERY + "_b.json", FORMAT_1.replace("\"old\"", "\"b\""));
+    Process writer =
+        new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                CrashingWriter.class.getName(),
+                root.toString(),
+                during)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    assertThat(writer.waitFor(2, MINUTES)).isTrue();
+    assertThat(writer.exitValue()).isEqualTo(CrashingWriter.KILLED);
+
+    folder.save(Histories.of(QUERY, "later"));
+    assertThat(ids(folder.read(QUERY))).containsExactly(runs.split(" "));
+    assertThat(names()).hasSize(filesLeft);
+  }
+
+  @Test
+  void tornForeignAndNewerFilesAreSkippedAndLeftInPlace() throws IOException {
+    plant(QUERY + "_torn.json", FORMAT_1.substring(0, FORMAT_1.length() - 2));
+    plant(QUERY + "_newer.json", FORMAT_1.replace("\"format\":1", "\"format\":2"));
+    plant(QUERY + "_huge.json", FORMAT_1 + " ".repeat(1 << 20));
+    plant("notes.txt", "mine");
+    List<String> planted = names();
+    for (String name : planted) {
+      files.setTimes(new Path(root, "abc/" + name), 0, -1);
+    }
+    folder.save(Histories.of(QueryFingerprint.of(0xabc0000000000002L, 1), "other"));
+    folder.save(Histories.of(QUERY, "new"));
+
+    assertThat(ids(folder.read(QUERY))).containsExactly("new");
+    assertThat(names()).containsAll(planted);
+    assertThat(warnings.stream().distinct().map(line -> line.replaceFirst(".*[_/]", "")))
+        .containsExactlyInAnyOrder(
+            "torn.json: it is incomplete, or not a history",
+            "newer.json: it is of format 2, and this Graft reads 1",
+            "huge.json: it is over 1 MiB",
+            "notes.txt: it is not a history");
+  }
+
+  @Test
+  void anEmptyFileIsRemovedOnceNoWriterCanStillHaveIt() throws IOException {
+    Path abandoned = plant(QUERY + "_a.json", "");
+    Path begun = plant(QUERY + "_b.json", "");
+    files.setTimes(abandoned, System.currentTimeMillis() - DAYS.toMillis(2), -1);
+    folder.save(Histories.of(QUERY, "run"));
+    assertThat(files.exists(abandoned)).isFalse();
+    assertThat(files.exists(begun)).isTrue();
+  }
+
+  @Test
+  void idleQueriesMakeRoom() throws IOException {
+    Path idle = plant(QUERY + "_a.json", FORMAT_1);
+    files.setTimes(idle, System.currentTimeMillis() - DAYS.toMillis(101), -1);
+    folder.save(Histories.of(QueryFingerprint.of(0xabc1000000000000L, 1), "run"));
+    assertThat(files.exists(idle)).isFalse();
+
+    for (int query = 0; query < HistoryShard.MAX_QUERIES + 5; query++) {
+      folder.save(Histories.of(QueryFingerprint.of(0xabc2000000000000L + query, 1), "run"));
+    }
+    assertThat(names()).hasSize(HistoryShard.MAX_QUERIES);
+  }
+
+  private Path plant(String name, String text) throws IOException {
+    Path file = new Path(root, "abc/" + name);
+    try (OutputStream output = files.create(file)) {
+      output.write(text.getBytes(UTF_8));
+    }
+    return file;
+  }
+
+  private List<String> names() throws IOException {
+    return Arrays.stream(files.listStatus(new Path(root, "abc")))
+        .map(status -> status.getPath().getName())
+        .toList();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.graft.agent.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.agent.cli.ReportPage;
+import dev.graft.agent.fuzz.Mutants;
+import dev.graft.config.Settings;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.history.LearningPolicy;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.QuerySavings;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+public class HistoryFuzzTest {
+  private static final Settings DEFAULTS = Settings.resolve(List.of(), List.of(), warning -> {});
+
+  @Test
+  void aFileIsRefusedOrCanBeDecidedOnReportedAndWrittenAgain() throws IOException {
+    QueryHistory two =
+        Histories.of(Histories.QUERY, "a").mergedInto(Histories.of(Histories.QUERY, "b"));
+    for (byte[] input : Mutants.of(new String(HistoryJson.write(two), UTF_8)).toList()) {
+      fuzzerTestOneInput(input);
+    }
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    QueryHistory history;
+    try {
+      history = HistoryJson.read(Histories.QUERY, input);
+    } catch (IOException refused) {
+      assertThat(refused).hasMessageStartingWith("it is ");
+      return;
+    }
+    List<Candidate> engines = List.of(Candidate.COMET, Candidate.SPARK);
+    assertThat(new LearningPolicy(history, 1, 1, DEFAULTS).explore(engines, false).candidate())
+        .isIn(engines);
+    if (!history.runs().isEmpty()) {
+      assertThat(ReportPage.of(List.of(new QuerySavings(history)))).doesNotContain("<script");
+    }
+    assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)).runs())
+        .hasSameSizeAs(history.runs());
+  }
+}

@@ -1,5 +1,0 @@
-/** Fits the prices of the cost model to timed probes. */
-@NullMarked
-package dev.graft.calibration;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package dev.graft.config;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the key that a misspelt one was meant to be. */
+public final class KeySpelling {
+  private static final int MAX_TYPOS = 2;
+
+  private KeySpelling() {}
+
+  /**
+   * If the key starts with the prefix but for one wrong, missing, extra or swapped letter, returns
+   * the key with that corrected. This is quick enough to ask of every key of a session.
+   */
+  public static Optional<String> correctPrefix(String key, String prefix) {
+    int same = 0;
+    while (same < prefix.length() && key.regionMatches(true, same, prefix, same, 1)) {
+      same++;
+    }
+    // How many letters the typo takes in the key, and how many of the prefix it stands for.
+    for (int[] typo : new int[][] {{1, 1}, {0, 1}, {1, 0}, {2, 2}}) {
+      int rest = prefix.length() - same - typo[1];
+      if (rest >= 0
+          && key.regionMatches(true, same + typo[0], prefix, same + typo[1], rest)
+          && (typo[0] < 2
+              || (key.charAt(same) == prefix.charAt(same + 1)
+                  && key.charAt(same + 1) == prefix.charAt(same)))) {
+        return Optional.of(prefix + key.substring(same + typo[0] + rest));
+      }
+    }
+    return Optional.empty();
+  }
+
+  static boolean isMisspellingOf(String defined, String key) {
+    return edits(key, defined) <= MAX_TYPOS;
+  }
+
+  static String nearest(String key, List<Setting<?>> definitions) {
+    String nearest = key;
+    int least = Integer.MAX_VALUE;
+    for (Setting<?> definition : definitions) {
+      String candidate = definition.keyLike(key);
+      int edits = edits(key, candidate);
+      if (edits < least) {
+        nearest = candidate;
+        least = edits;
+      }
+    }
+    return nearest;
+  }
+
+  /** The Levenshtein distance, ignoring case. */
+  private static int edits(String from, String to) {
+    int[] row = new int[to.length() + 1];
+    for (int column = 0; column < row.length; column++) {
+      row[column] = column;
+    }
+    for (int line = 0; line < from.length(); line++) {
+      int diagonal = row[0]++;
+      for (int column = 1; column < row.length; column++) {
+        int replace = diagonal + (from.regionMatches(true, line, to, column - 1, 1) ? 0 : 1);
+        diagonal = row[column];
+        row[column] = Math.min(replace, Math.min(row[column], row[column - 1]) + 1);
+      }
+    }
+    return row[to.length()];
+  }
+}

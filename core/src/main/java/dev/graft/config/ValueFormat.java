@@ -1,0 +1,194 @@
+package dev.graft.config;
+
+import static java.util.stream.Collectors.joining;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The values that a setting allows, and how they are written. */
+public final class ValueFormat<T> {
+  // Stricter than Double.parseDouble, which also takes "NaN", "1f" and hexadecimal.
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*");
+
+  private static final Pattern NEXT_PAIR = Pattern.compile(",(?=\\s*+(spark\\.|[\\w.]++\\s*+=))");
+
+  /** One word, perhaps in quotes, and perhaps before a comment. */
+  private static final Pattern QUOTED_WORD =
+      Pattern.compile("[\"'\u201C\u2018]?([\\w.+-]++)[\"'\u201D\u2019]?\\s*+(#.*)?");
+
+  /** Any text in quotes, perhaps before a comment. */
+  private static final Pattern QUOTED_TEXT =
+      Pattern.compile("[\"'\u201C\u2018]([^\"'\u201D\u2019]*+)[\"'\u201D\u2019]\\s*+(#.*)?");
+
+  /** Only a shell expands these. Hadoop would create a directory of that name. */
+  private static final Pattern SHELL_SHORTHAND = Pattern.compile("^[~$]");
+
+  /** A comment after a path, or a quote that is not closed, could also be a part of it. */
+  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"'\u201C\u2018]|\\s#");
+
+  private static final Pattern COMMENT = Pattern.compile("(^|\\s)#");
+  private static final Pattern COMMA_IN_NUMBER = Pattern.compile("\\d++,\\d++");
+
+  private final String allowed;
+  private final Function<String, Optional<T>> parser;
+
+  private ValueFormat(String allowed, Function<String, Optional<T>> parser) {
+    this.allowed = allowed;
+    this.parser = parser;
+  }
+
+  public static ValueFormat<Boolean> flag() {
+    return oneOf(new Boolean[] {true, false});
+  }
+
+  /** Any of the values, written as its name in either case. */
+  public static <T> ValueFormat<T> oneOf(T[] values) {
+    return new ValueFormat<>(
+        Arrays.stream(values)
+            .map(value -> String.valueOf(value).toLowerCase(Locale.ROOT))
+            .collect(joining(", ", "one of ", "")),
+        text ->
+            Arrays.stream(values)
+                .filter(value -> String.valueOf(value).equalsIgnoreCase(word(text)))
+                .findFirst());
+  }
+
+  public static ValueFormat<Double> notNegative() {
+    return new ValueFormat<>(
+        "a number, 0 or more", text -> number(text).filter(value -> value >= 0));
+  }
+
+  public static ValueFormat<Double> positive() {
+    return new ValueFormat<>("a number above 0", text -> number(text).filter(value -> value > 0));
+  }
+
+  public static ValueFormat<String> classOrUrl() {
+    return new ValueFormat<>(
+        "a class name, or an http or https URL",
+        text ->
+            Optional.of(unquoted(text))
+                .filter(name -> isHttpUrl(name) || CLASS_NAME.matcher(name).matches()));
+  }
+
+  public static ValueFormat<Duration> duration() {
+    return new ValueFormat<>(
+        "a time above 0 with a unit (us, ms, s, m, min, h or d), such as 250ms or 1.5s",
+        text -> Durations.parse(word(unquoted(text))));
+  }
+
+  public static ValueFormat<String> text(String allowed) {
+    return new ValueFormat<>(allowed, Optional::of);
+  }
+
+  public static ValueFormat<String> path(String allowed) {
+    return new ValueFormat<>(
+        allowed
+            + ", with no comment after it and no ~ or $ at its start, which only a shell expands",
+        text ->
+            Optional.of(unquoted(text))
+                .filter(path -> !path.equals(text) || !QUOTE_OR_COMMENT.matcher(path).find())
+                .filter(path -> !path.isEmpty() && !SHELL_SHORTHAND.matcher(path).find()));
+  }
+
+  /** Some of the values, written as {@code none}, {@code all} or a list of names. */
+  public static <T> ValueFormat<Set<T>> anyOf(T[] values) {
+    ValueFormat<T> each = oneOf(values);
+    return new ValueFormat<>(
+        "none, all, or a list with any" + each.allowed.substring("one".length()),
+        text -> {
+          Set<T> chosen = new LinkedHashSet<>();
+          if (word(text).equalsIgnoreCase("all")) {
+            Collections.addAll(chosen, values);
+          } else if (!word(text).equalsIgnoreCase("none")) {
+            for (String name : text.split("#", 2)[0].split(",", -1)) {
+              Optional<T> value = each.parse(name);
+              if (!value.isPresent()) {
+                return Optional.empty();
+              }
+              chosen.add(value.get());
+            }
+          }
+          return Optional.of(Collections.unmodifiableSet(chosen));
+        });
+  }
+
+  /** Settings under a prefix. A value may hold commas. */
+  public static ValueFormat<Map<String, String>> pairs(String prefix) {
+    return new ValueFormat<>(
+        "key=value, key=value, with keys under " + prefix,
+        text -> {
+          Map<String, String> pairs = new TreeMap<>();
+          String list = withoutComment(text);
+          for (String pair : list.isEmpty() ? new String[0] : NEXT_PAIR.split(list, -1)) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2
+                || !parts[0].trim().startsWith(prefix)
+                || pairs.put(parts[0].trim(), word(parts[1].trim())) != null) {
+              return Optional.empty();
+            }
+          }
+          return Optional.of(Collections.unmodifiableMap(pairs));
+        });
+  }
+
+  /** What is allowed, in words. */
+  public String allowed() {
+    return allowed;
+  }
+
+  Optional<T> parse(String text) {
+    return parser.apply(text.trim());
+  }
+
+  String objectionTo(String text) {
+    return "it must be "
+        + allowed
+        + (COMMA_IN_NUMBER.matcher(text.trim()).matches()
+            ? "; write a decimal point, and no comma"
+            : "");
+  }
+
+  static String withoutComment(String text) {
+    return COMMENT.split(text, 2)[0];
+  }
+
+  private static String unquoted(String text) {
+    Matcher quoted = QUOTED_TEXT.matcher(text);
+    return quoted.matches() ? quoted.group(1) : text;
+  }
+
+  private static String word(String text) {
+    Matcher quoted = QUOTED_WORD.matcher(text);
+    return quoted.matches() ? quoted.group(1) : text;
+  }
+
+  private static boolean isHttpUrl(String text) {
+    try {
+      return text.matches("https?://.*") && new URI(text).getHost() != null;
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  private static Optional<Double> number(String text) {
+    return Optional.of(word(text))
+        .filter(word -> NUMBER.matcher(word).matches())
+        .map(Double::valueOf)
+        .filter(Double::isFinite);
+  }
+}

@@ -1,5 +1,0 @@
-/** The built-in cost model: how much work an operator does, and its price on each engine. */
-@NullMarked
-package dev.graft.cost;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,71 @@
+package dev.graft.engine;
+
+import dev.graft.config.Setting;
+import dev.graft.config.ValueFormat;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** The settings that steer the choice of engine. */
+public final class EngineKeys {
+  public static final Setting<Boolean> OPTIMIZER =
+      Setting.of(
+              "spark.comet.cbo.enabled",
+              ValueFormat.flag(),
+              "Choose the engine by cost. A history folder turns this on, unless you set it")
+          .withDefault(false);
+
+  public static final Setting<Double> THRESHOLD =
+      Setting.of(
+              "spark.comet.cbo.speedupThreshold",
+              ValueFormat.notNegative(),
+              "Comet runs unless Spark's cost over Comet's is below this")
+          .withDefault(1.0);
+
+  public static final Setting<Boolean> LOG_DECISIONS =
+      Setting.of(
+              "spark.comet.cbo.explain.enabled",
+              ValueFormat.flag(),
+              "Log each decision, at INFO, with its costs per operator")
+          .withDefault(false);
+
+  public static final Setting<EngineMode> MODE =
+      Setting.of(
+              "spark.graft.comet.mode",
+              ValueFormat.oneOf(EngineMode.values()),
+              "With the optimizer on: `observe` decides and reports but changes nothing;"
+                  + " `spark` and `comet` pin the engine")
+          .withDefault(EngineMode.CHOOSE);
+
+  public static final Setting<String> ESTIMATOR =
+      Setting.of(
+              "spark.graft.estimator",
+              ValueFormat.classOrUrl(),
+              "A `CostEstimator`, or an estimator in another process, to ask before the built-in one")
+          .atStartUp();
+
+  public static final Setting<Duration> ESTIMATOR_DEADLINE =
+      Setting.of(
+              "spark.graft.estimator.deadline",
+              ValueFormat.duration(),
+              "How long a query waits for that estimator")
+          .withDefault(Duration.ofMillis(500))
+          .atStartUp();
+
+  static final Setting<Map<String, String>> CANDIDATE =
+      Setting.of(
+              "spark.graft.candidate.<name>",
+              ValueFormat.pairs("spark.comet."),
+              "Comet settings that learning may try for a query. An empty value withdraws the"
+                  + " built-in candidate of that name")
+          .atStartUp();
+
+  public static final List<Setting<?>> ALL =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              OPTIMIZER, THRESHOLD, LOG_DECISIONS, MODE, ESTIMATOR, ESTIMATOR_DEADLINE, CANDIDATE));
+
+  private EngineKeys() {}
+}

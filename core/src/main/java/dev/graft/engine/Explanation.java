@@ -1,0 +1,136 @@
+package dev.graft.engine;
+
+import static dev.graft.engine.NumberFormats.rows;
+import static dev.graft.engine.NumberFormats.time;
+
+import dev.graft.api.Cost;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import dev.graft.engine.cardinality.Operators;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** A decision in words, for EXPLAIN and the log. */
+public final class Explanation {
+  private final Decision decision;
+  private final PlanEstimate estimate;
+  private final Recommendation recommendation;
+  private final List<Operator> operators;
+
+  public Explanation(Decision decision) {
+    this.decision = decision;
+    this.estimate = decision.estimate();
+    this.recommendation = decision.recommendation();
+    this.operators = estimate.plan().flatten();
+  }
+
+  /** The section that EXPLAIN shows. */
+  public String summary() {
+    Cost total = estimate.estimate().total();
+    List<String> lines = new ArrayList<>();
+    Collections.addAll(
+        lines,
+        "== Graft Analysis ==",
+        "Decision: " + (isPlainSpark() ? Candidate.SPARK : decision.candidate()).displayName(),
+        "Reason: " + reason(),
+        "Estimator: " + estimate.estimator(),
+        "Estimated speed-up: " + speedup() + " (threshold " + estimate.threshold() + ")",
+        "Spark cost: " + time(total.spark()),
+        "Comet cost: " + time(total.comet()),
+        "Comet operators: " + count(Engine.COMET),
+        "Spark operators: " + count(Engine.SPARK),
+        "Transitions: " + operators.stream().filter(Explanation::isTransition).count(),
+        "Estimated rows: "
+            + rows(rowsRead())
+            + " read, "
+            + rows(estimate.plan().rows())
+            + " in the result");
+    decision.vetoes().forEach(veto -> lines.add("Veto: " + veto));
+    if (!recommendation.fingerprint().isEmpty()) {
+      lines.add("Basis: " + lowerCase(decision.basis()));
+      lines.add("Evidence: " + recommendation.evidence());
+      lines.add("Fingerprint: " + recommendation.fingerprint());
+    }
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** The summary, the operator that weighed most, and the cost of each one. */
+  public String details() {
+    return summary() + new OperatorCostTable(estimate).table();
+  }
+
+  private String reason() {
+    if (isPlainSpark()) {
+      return "Comet converts no operator";
+    }
+    String otherwise =
+        "; the "
+            + lowerCase(recommendation.basis())
+            + " would choose "
+            + recommendation.candidate().displayName();
+    switch (decision.basis()) {
+      case OBSERVE:
+        return "observe mode changes nothing" + otherwise;
+      case PIN:
+        return "pinned by " + EngineKeys.MODE.key() + otherwise;
+      case TRIAL:
+        return "it could be faster than the usual candidate, so this run tries it";
+      case HISTORY:
+        return "earlier runs favour it";
+      case ESTIMATE:
+        break;
+    }
+    if (!decision.overriddenVetoes().isEmpty()) {
+      return "every candidate is vetoed, so the query runs as it would without Graft";
+    }
+    return decision.vetoes().stream()
+        .filter(veto -> veto.candidate().settings().isEmpty())
+        .map(Veto::toString)
+        .findFirst()
+        .orElseGet(this::comparisonWithThreshold);
+  }
+
+  private String comparisonWithThreshold() {
+    Cost total = estimate.estimate().total();
+    return (total.spark() == total.comet()
+            ? "the estimate cannot tell the engines apart, and "
+            : "")
+        + (estimate.preferred() == Engine.SPARK
+            ? "the estimated speed-up is below the threshold"
+            : "the estimated speed-up reaches the threshold");
+  }
+
+  private boolean isPlainSpark() {
+    return count(Engine.COMET) == 0 && decision.candidate().settings().isEmpty();
+  }
+
+  /** Rounded down, so that a speed-up just below the threshold does not read as equal to it. */
+  private String speedup() {
+    return BigDecimal.valueOf(estimate.estimate().speedup())
+        .setScale(2, RoundingMode.DOWN)
+        .toPlainString();
+  }
+
+  private long count(Engine engine) {
+    return operators.stream()
+        .filter(operator -> operator.engine() == engine && !isTransition(operator))
+        .count();
+  }
+
+  private double rowsRead() {
+    return operators.stream().filter(Operators::isSource).mapToDouble(Operator::rows).sum();
+  }
+
+  private static boolean isTransition(Operator operator) {
+    return operator.kind() == OperatorKind.TRANSITION;
+  }
+
+  private static String lowerCase(DecisionBasis basis) {
+    return basis.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.graft.engine;
+
+import java.util.Optional;
+
+/** Checks the candidates of one query for one kind of harm. */
+public interface VetoRule {
+  Optional<Veto> check(Candidate candidate);
+
+  /** A rule that plans the query again or reads files checks only a candidate that would run. */
+  default boolean isExpensive() {
+    return false;
+  }
+
+  /** A rule that leaves only stock Comet if there is a reason. */
+  static VetoRule allowingOnlyStock(Veto.Kind kind, Optional<String> reason) {
+    return candidate ->
+        reason.filter(any -> !candidate.isStock()).map(why -> Veto.of(candidate, kind, why));
+  }
+}

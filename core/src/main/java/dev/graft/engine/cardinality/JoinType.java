@@ -1,0 +1,13 @@
+package dev.graft.engine.cardinality;
+
+/** Which rows a join keeps. */
+public enum JoinType {
+  INNER,
+  LEFT_OUTER,
+  RIGHT_OUTER,
+  FULL_OUTER,
+  LEFT_SEMI,
+  LEFT_ANTI,
+  /** Each left row exactly once, as an existence join does. */
+  LEFT_ONCE
+}

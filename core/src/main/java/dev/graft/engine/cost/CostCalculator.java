@@ -1,0 +1,98 @@
+package dev.graft.engine.cost;
+
+import dev.graft.api.Cost;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.config.Setting;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Sums, over all operators, the units of work times their price. */
+public final class CostCalculator {
+  /** Every factor is capped here, so no product or sum can overflow, whatever the settings. */
+  private static final double MOST = 1e60;
+
+  private final CostCoefficients prices;
+
+  /** Takes a source that holds every price. */
+  public CostCalculator(Function<Setting<Double>, Optional<Double>> prices) {
+    this.prices = new CostCoefficients(prices);
+  }
+
+  /** The expressions that Comet runs here and that differ too much to share a speed-up. */
+  public static Set<String> costlyExpressions(Operator plan) {
+    Set<String> names = new TreeSet<>();
+    plan.flatten().stream()
+        .filter(operator -> operator.engine() == Engine.COMET)
+        .flatMap(operator -> operator.expressions().stream())
+        .forEach(expression -> ExpressionWork.addCostly(expression, names));
+    return names;
+  }
+
+  /** Takes Comet's plan. Spark would run the same operators, less Comet's transitions. */
+  public Cost total(Operator plan) {
+    return total(plan, (operator, cost) -> {});
+  }
+
+  Cost total(Operator plan, BiConsumer<Operator, Cost> shares) {
+    double spark = Math.min(MOST, prices.query);
+    double comet = spark;
+    for (Operator operator : plan.flatten()) {
+      Total share = new Total(operator.engine() == Engine.COMET);
+      OperatorWork.itemize(operator, share);
+      shares.accept(operator, Cost.of(share.spark, share.comet));
+      spark += share.spark;
+      comet += share.comet;
+    }
+    return Cost.of(spark, comet);
+  }
+
+  private static double times(double first, double second) {
+    // Also catches NaN, which is zero times a count that overflowed.
+    return first > 0 && second > 0 ? Math.min(first, MOST) * Math.min(second, MOST) : 0;
+  }
+
+  /** Prices one operator. One that Comet leaves to Spark costs the same in both plans. */
+  private final class Total implements WorkAccumulator {
+    private final boolean converted;
+    private double spark;
+    private double comet;
+
+    Total(boolean converted) {
+      this.converted = converted;
+    }
+
+    @Override
+    public void add(Work work, double units) {
+      charge(sparkTime(work, units), prices.cometShare(work));
+    }
+
+    @Override
+    public void addCometOnly(Work work, double units) {
+      comet += converted ? times(sparkTime(work, units), prices.cometShare(work)) : 0;
+    }
+
+    @Override
+    public void addExpression(String name, Work family, double units) {
+      charge(sparkTime(family, units), prices.cometShare(name, family));
+    }
+
+    @Override
+    public void addTransition(double words) {
+      // Spark's own transition, above a columnar scan, is part of the scan's weight.
+      comet += converted ? times(words, prices.transition) : 0;
+    }
+
+    private void charge(double sparkTime, double cometShare) {
+      spark += sparkTime;
+      comet += converted ? times(sparkTime, cometShare) : sparkTime;
+    }
+
+    private double sparkTime(Work work, double units) {
+      return Math.min(MOST, times(units, prices.weight(work)));
+    }
+  }
+}

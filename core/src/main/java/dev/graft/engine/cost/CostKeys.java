@@ -1,0 +1,82 @@
+package dev.graft.engine.cost;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.config.Setting;
+import dev.graft.config.ValueFormat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The settings of the cost model. Those without a default take it from a profile. */
+public final class CostKeys {
+  public static final Setting<Double> DEFAULT_ROW_COUNT =
+      Setting.of(
+              "spark.comet.cbo.defaultRowCount",
+              ValueFormat.notNegative(),
+              "Rows assumed of a source of unknown size. Until you set it, no such query is"
+                  + " estimated to be slower on Comet")
+          .withDefault(1e6);
+
+  public static final Setting<Double> UNCERTAINTY =
+      Setting.of(
+          "spark.comet.cbo.uncertainty",
+          ValueFormat.notNegative(),
+          "Costs that differ by less than this share count as equal");
+
+  public static final Setting<Double> TRANSITION =
+      Setting.of(
+          "spark.comet.cbo.cost.transition",
+          ValueFormat.notNegative(),
+          "Nanoseconds to change one word between rows and columns");
+
+  public static final Setting<Double> QUERY =
+      Setting.of(
+          "spark.comet.cbo.cost.query",
+          ValueFormat.notNegative(),
+          "Nanoseconds that any query takes, on either engine");
+
+  public static final Setting<Double> EXPRESSION_COST =
+      Setting.of(
+          "spark.comet.cbo.exprCost.<Expression>",
+          ValueFormat.notNegative(),
+          "Comet's time over Spark's for the expression of that class, such as `RLike`");
+
+  private static final Map<Work, Setting<Double>> WEIGHTS = new EnumMap<>(Work.class);
+  private static final Map<Work, Setting<Double>> SPEEDUPS = new EnumMap<>(Work.class);
+
+  public static final List<Setting<?>> ALL = define();
+
+  private CostKeys() {}
+
+  public static Setting<Double> weight(Work work) {
+    return requireNonNull(WEIGHTS.get(work));
+  }
+
+  public static Setting<Double> speedup(Work work) {
+    return requireNonNull(SPEEDUPS.get(work));
+  }
+
+  private static List<Setting<?>> define() {
+    List<Setting<?>> all = new ArrayList<>();
+    Collections.addAll(all, DEFAULT_ROW_COUNT, UNCERTAINTY, TRANSITION, QUERY, EXPRESSION_COST);
+    for (Work work : Work.values()) {
+      WEIGHTS.put(
+          work,
+          Setting.of(
+              "spark.comet.cbo.weight." + work.key,
+              ValueFormat.notNegative(),
+              "Spark's nanoseconds for " + work.unit));
+      SPEEDUPS.put(
+          work,
+          Setting.of(
+              "spark.comet.cbo.speedup." + work.key,
+              ValueFormat.positive(),
+              "How many times faster Comet handles " + work.unit));
+      Collections.addAll(all, weight(work), speedup(work));
+    }
+    return Collections.unmodifiableList(all);
+  }
+}

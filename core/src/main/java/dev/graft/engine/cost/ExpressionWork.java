@@ -1,0 +1,87 @@
+package dev.graft.engine.cost;
+
+import dev.graft.api.Expression;
+import dev.graft.api.ValueType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Sorts expressions into families that cost about the same. */
+final class ExpressionWork {
+  /** Parts of the names of Spark's classes. */
+  private static final List<String> COSTLY =
+      Arrays.asList(
+          "Like",
+          "RegExp",
+          "Json",
+          "Xml",
+          "Csv",
+          "UDF",
+          "UDAF",
+          "Aggregator",
+          "Lambda",
+          "StringSplit",
+          "DateFormat",
+          "UnixTime",
+          "Unixtime",
+          "GetTimestamp",
+          "Md5",
+          "Sha",
+          "Percentile",
+          "Collect");
+
+  /** They read a null flag or a field's offset, whatever the type of the value. */
+  private static final List<String> TYPE_BLIND =
+      Arrays.asList("IsNull", "IsNotNull", "Count", "GetStructField", "KnownNotNull");
+
+  /** Long division of decimals, against their other arithmetic. */
+  private static final double DECIMAL_DIVISION = 4;
+
+  private ExpressionWork() {}
+
+  static void itemize(Expression expression, double rows, WorkAccumulator bill) {
+    // A column or a literal is read, not computed.
+    if (expression.arguments().isEmpty()) {
+      return;
+    }
+    Work family = family(expression);
+    boolean divides = family == Work.DECIMAL_EXPRESSION && expression.name().equals("Divide");
+    bill.addExpression(expression.name(), family, divides ? rows * DECIMAL_DIVISION : rows);
+    for (Expression argument : expression.arguments()) {
+      itemize(argument, rows, bill);
+    }
+  }
+
+  private static Work family(Expression expression) {
+    if (TYPE_BLIND.contains(expression.name())) {
+      return Work.EXPRESSION;
+    }
+    for (String part : COSTLY) {
+      if (expression.name().contains(part)) {
+        return Work.COSTLY_EXPRESSION;
+      }
+    }
+    if (touches(expression, ValueType.WIDE_DECIMAL)) {
+      return Work.DECIMAL_EXPRESSION;
+    }
+    return touches(expression, ValueType.TEXT) || touches(expression, ValueType.NESTED)
+        ? Work.TEXT_EXPRESSION
+        : Work.EXPRESSION;
+  }
+
+  static void addCostly(Expression expression, Set<String> names) {
+    if (!expression.arguments().isEmpty() && family(expression) == Work.COSTLY_EXPRESSION) {
+      names.add(expression.name());
+    }
+    expression.arguments().forEach(argument -> addCostly(argument, names));
+  }
+
+  private static boolean touches(Expression expression, ValueType type) {
+    for (Expression argument : expression.arguments()) {
+      if (argument.type() == type) {
+        return true;
+      }
+    }
+    return expression.type() == type;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.graft.engine.cost;
+
+import dev.graft.config.BundledSettings;
+import dev.graft.config.LocalSettingsFile;
+import dev.graft.config.RawSetting;
+import dev.graft.config.Settings;
+import dev.graft.engine.CometVersions;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Finds the prices for a Comet. */
+public final class Profiles {
+  /** Newest first, so that a tie goes to the prices that send less back to Spark. */
+  static final List<String> BUILT_IN =
+      Collections.unmodifiableList(Arrays.asList("1.2.0", "1.1.0", "0.12.0", "0.9.0"));
+
+  private Profiles() {}
+
+  /** The user's file, if one is named and can be read, over the nearest built-in profile. */
+  public static Settings load(String comet, Optional<String> file, Consumer<String> warnings) {
+    String nearest = CometVersions.nearest(comet, BUILT_IN);
+    Optional<Settings> own = file.flatMap(path -> readFile(path, warnings));
+    own.flatMap(profile -> profile.find(ProfileKeys.COMET))
+        .filter(measured -> !measured.equals(comet))
+        .ifPresent(
+            measured ->
+                warnings.accept(
+                    String.format(
+                        "graft's profile %s is for Comet %s, not %s; calibrate again",
+                        file.orElse(""), measured, comet)));
+    if (!own.isPresent() && !nearest.equals(comet)) {
+      warnings.accept(
+          String.format(
+              "graft has no prices for Comet %s and takes those of %s; calibrate measures your own",
+              comet, nearest));
+    }
+    Settings builtIn = builtIn(nearest);
+    return own.map(prices -> prices.over(builtIn)).orElse(builtIn);
+  }
+
+  /** Reports whatever a job would find wrong with the file, on any Comet. */
+  public static void check(String path, Consumer<String> warnings) {
+    readFile(path, warnings);
+  }
+
+  private static Settings builtIn(String version) {
+    return Settings.resolve(
+        ProfileKeys.INSIDE,
+        BundledSettings.entries(Profiles.class, "comet-" + version + ".conf"),
+        BundledSettings::fail);
+  }
+
+  private static Optional<Settings> readFile(String path, Consumer<String> warnings) {
+    try {
+      return Optional.of(
+          prices(LocalSettingsFile.read(path, key -> true, warnings), path, warnings));
+    } catch (IOException e) {
+      warnings.accept("graft takes its built-in prices: cannot read the profile " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private static Settings prices(List<RawSetting> entries, String name, Consumer<String> warnings)
+      throws IOException {
+    Optional<String> format =
+        Settings.resolve(ProfileKeys.INSIDE, entries, unused -> {}).find(ProfileKeys.FORMAT);
+    if (!format.equals(Optional.of(ProfileKeys.CURRENT_FORMAT))) {
+      throw new IOException(
+          name
+              + ": its "
+              + ProfileKeys.FORMAT.key()
+              + " is "
+              + format.orElse("missing")
+              + ", not "
+              + ProfileKeys.CURRENT_FORMAT);
+    }
+    return Settings.resolve(ProfileKeys.INSIDE, entries, warnings);
+  }
+}

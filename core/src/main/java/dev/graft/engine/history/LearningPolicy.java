@@ -1,0 +1,162 @@
+package dev.graft.engine.history;
+
+import static java.util.Collections.emptyList;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.api.Engine;
+import dev.graft.config.Settings;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Recommendation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides a query's next run from its history alone, so that every driver decides alike. */
+public final class LearningPolicy {
+  /** A query that has not come back twice may never come back. */
+  private static final int RUNS_BEFORE_TRIAL = 2;
+
+  /** In deviations: a likely winner may use up the budget, and a long shot only what overflows. */
+  private static final double LIKELY = 1;
+
+  private static final double LONG_SHOT = 2;
+
+  /** Somebody has seen these settings win, which puts them first in line. */
+  private static final double SETTINGS_HEAD_START = 0.05;
+
+  private final QueryHistory history;
+  private final double speedup;
+  private final double threshold;
+  private final RunSeries series;
+  private final TrialBudget budget;
+
+  /** Takes the estimated speed-up of Comet, and the threshold that applies to any speed-up. */
+  public LearningPolicy(QueryHistory history, double speedup, double threshold, Settings settings) {
+    this.history = history;
+    this.speedup = speedup;
+    this.threshold = threshold;
+    series = new RunSeries(history);
+    budget = new TrialBudget(history, settings);
+  }
+
+  /** The best candidate known. */
+  public Recommendation settle(List<Candidate> offered) {
+    Candidate incumbent = incumbent(offered);
+    Candidate best =
+        comparisons(incumbent, offered).stream()
+            .filter(CandidateComparison::isWon)
+            .min(comparingDouble(comparison -> comparison.score(0)))
+            .map(comparison -> comparison.challenger)
+            .orElse(incumbent);
+    boolean measured =
+        !best.equals(estimated(offered))
+            || comparisons(best, offered).stream().anyMatch(CandidateComparison::hasEvidence);
+    return recommend(
+        best, measured ? DecisionBasis.HISTORY : DecisionBasis.ESTIMATE, evidence(best, offered));
+  }
+
+  /**
+   * The best candidate known, or a trial of one that could beat it.
+   *
+   * @param cold whether the run will be the first of its application
+   */
+  public Recommendation explore(List<Candidate> offered, boolean cold) {
+    Recommendation settled = settle(offered);
+    List<Run> runs = history.runs();
+    // Trials and usual runs take turns, so that each trial has neighbours to be compared with.
+    if (series.positionsOf(settled.candidate()).size() < RUNS_BEFORE_TRIAL
+        || cold != series.cold
+        || runs.get(runs.size() - 1).basis() == DecisionBasis.TRIAL
+        || !settled.candidate().equals(incumbent(offered))) {
+      return settled;
+    }
+    return comparisons(settled.candidate(), offered).stream()
+        .filter(comparison -> !history.keepsCancelling(comparison.challenger))
+        .filter(comparison -> comparison.couldWin(budget.isFull() ? LONG_SHOT : LIKELY))
+        .filter(comparison -> budget.affords(comparison.expectedCost()))
+        .min(comparingDouble(comparison -> comparison.score(LIKELY)))
+        .map(
+            comparison -> recommend(comparison.challenger, DecisionBasis.TRIAL, settled.evidence()))
+        .orElse(settled);
+  }
+
+  private Recommendation recommend(Candidate candidate, DecisionBasis basis, String evidence) {
+    return Recommendation.of(candidate, basis, evidence, history.query().toString());
+  }
+
+  private Candidate estimated(List<Candidate> offered) {
+    Candidate preferred = speedup < threshold ? Candidate.SPARK : Candidate.COMET;
+    return offered.contains(preferred) ? preferred : offered.get(0);
+  }
+
+  /** What the history last chose, under this threshold; else what the estimate chooses. */
+  private Candidate incumbent(List<Candidate> offered) {
+    Optional<String> inherited =
+        history.runs().stream()
+            .filter(Run::isSettled)
+            .reduce((earlier, later) -> later)
+            .filter(run -> run.basis() == DecisionBasis.HISTORY && run.threshold() == threshold)
+            .map(Run::candidate);
+    return notExcluded(offered).stream()
+        .filter(candidate -> inherited.equals(Optional.of(candidate.name())))
+        .findFirst()
+        .orElseGet(() -> engineNotExcluded(offered));
+  }
+
+  /** The estimate's engine, or else the other, or else what the user had without Graft. */
+  private Candidate engineNotExcluded(List<Candidate> offered) {
+    return Stream.of(estimated(offered), Candidate.COMET, Candidate.SPARK)
+        .filter(engine -> offered.contains(engine) && !history.excludes(engine))
+        .findFirst()
+        .orElse(offered.get(0));
+  }
+
+  private List<Candidate> notExcluded(List<Candidate> offered) {
+    return offered.stream().filter(candidate -> !history.excludes(candidate)).collect(toList());
+  }
+
+  private List<CandidateComparison> comparisons(Candidate incumbent, List<Candidate> offered) {
+    if (series.positionsOf(incumbent).isEmpty()) {
+      return emptyList();
+    }
+    return notExcluded(offered).stream()
+        .filter(challenger -> !challenger.equals(incumbent))
+        .map(
+            challenger ->
+                new CandidateComparison(
+                    series,
+                    challenger,
+                    incumbent,
+                    estimatedLevel(challenger) - estimatedLevel(incumbent),
+                    handicap(challenger) - handicap(incumbent)))
+        .collect(toList());
+  }
+
+  private double estimatedLevel(Candidate candidate) {
+    if (candidate.engine() == Engine.SPARK) {
+      return Math.log(speedup);
+    }
+    return candidate.settings().isEmpty() ? 0 : -SETTINGS_HEAD_START;
+  }
+
+  private double handicap(Candidate candidate) {
+    return candidate.engine() == Engine.SPARK
+        ? 0
+        : Math.log(Math.max(threshold, Double.MIN_NORMAL));
+  }
+
+  private String evidence(Candidate best, List<Candidate> offered) {
+    List<String> facts = new ArrayList<>();
+    facts.add(CandidateComparison.runs(series.positionsOf(best).size()) + " of " + best.name());
+    comparisons(best, offered).stream()
+        .filter(CandidateComparison::hasEvidence)
+        .forEach(comparison -> facts.add(comparison.evidence()));
+    offered.stream()
+        .filter(history::excludes)
+        .forEach(excluded -> facts.add(excluded.name() + " failed, or has not reported back"));
+    return String.join("; ", facts);
+  }
+}

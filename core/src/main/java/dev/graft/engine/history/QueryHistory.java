@@ -1,0 +1,168 @@
+package dev.graft.engine.history;
+
+import static java.util.Collections.emptyList;
+import static java.util.Comparator.comparing;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.auto.value.AutoValue;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The latest runs of one query, oldest first. Histories merge in any order, and any number of
+ * times, to the same runs, which is what lets drivers share them with no lock.
+ */
+@AutoValue
+public abstract class QueryHistory {
+  static final int MAX_RUNS = 100;
+
+  private static final int RUNS_SUSPENDED = 10;
+  private static final int MAX_TABLES = 20;
+
+  /** A run that is only slow counts as failed after this time, but no longer once it ends. */
+  private static final long OVERDUE_MILLIS = MINUTES.toMillis(10);
+
+  QueryHistory() {}
+
+  public static QueryHistory of(
+      QueryFingerprint query, String job, Collection<String> tables, Collection<Run> runs) {
+    return new AutoValue_QueryHistory(
+        query,
+        HistoryLabels.shortened(job),
+        Collections.unmodifiableList(
+            tables.stream().limit(MAX_TABLES).map(HistoryLabels::shortened).collect(toList())),
+        Collections.unmodifiableList(latest(runs)));
+  }
+
+  public static QueryHistory empty(QueryFingerprint query) {
+    return of(query, "", emptyList(), emptyList());
+  }
+
+  public abstract QueryFingerprint query();
+
+  public abstract String job();
+
+  public abstract List<String> tables();
+
+  public abstract List<Run> runs();
+
+  /** The runs of both, under this one's labels and the other's fingerprint. */
+  public QueryHistory mergedInto(QueryHistory other) {
+    List<Run> all = new ArrayList<>(runs());
+    all.addAll(other.runs());
+    return of(other.query(), job(), tables(), all);
+  }
+
+  /**
+   * The runs that count at the given time. A trial that never began is left out. A run of Graft's
+   * choice that has not ended for long counts as failed, because it may have killed its driver.
+   */
+  public QueryHistory asOf(long epochMillis) {
+    List<Run> runs = new ArrayList<>(runs());
+    runs.removeIf(Run::isWithdrawnTrial);
+    // A suspicion is not enough to go back to a stock Comet that has failed.
+    if (!withRuns(runs).excludes(Candidate.COMET)) {
+      runs.replaceAll(
+          run ->
+              run.isOwnChoice()
+                      && run.outcome() == Run.Outcome.STARTED
+                      && epochMillis - run.startedAt() > OVERDUE_MILLIS
+                  ? run.toBuilder().outcome(Run.Outcome.FAILED).build()
+                  : run);
+    }
+    return withRuns(runs);
+  }
+
+  public QueryHistory withRuns(Collection<Run> runs) {
+    return of(query(), job(), tables(), runs);
+  }
+
+  /** Whether it holds a trial that the other history does not. */
+  public boolean hasTrialBeyond(QueryHistory other) {
+    Set<String> known = other.runs().stream().map(Run::id).collect(toSet());
+    return runs().stream()
+        .anyMatch(
+            run ->
+                run.basis() == DecisionBasis.TRIAL
+                    && !run.isWithdrawnTrial()
+                    && !known.contains(run.id()));
+  }
+
+  /**
+   * A trial that failed or never ended excludes its candidate for good. A candidate that has worked
+   * may have failed on bad data, so it is suspended for a while, and excluded only if it then fails
+   * again.
+   */
+  boolean excludes(Candidate candidate) {
+    int failuresInARow = 0;
+    int runsSince = 0;
+    for (Run run : runs()) {
+      runsSince++;
+      if (!run.candidate().equals(candidate.name())) {
+        continue;
+      }
+      if (run.isLostTrial()) {
+        return true;
+      }
+      if (run.isOwnChoice() && run.outcome() == Run.Outcome.FAILED) {
+        // Runs that were in flight together fail as one.
+        failuresInARow += failuresInARow == 0 || runsSince >= RUNS_SUSPENDED ? 1 : 0;
+        runsSince = 0;
+      } else if (run.outcome() == Run.Outcome.FINISHED) {
+        failuresInARow = 0;
+      }
+    }
+    return failuresInARow > 1 || (failuresInARow == 1 && runsSince < RUNS_SUSPENDED);
+  }
+
+  /** Whether its last two trials were cancelled, as a time limit on the job would keep doing. */
+  boolean keepsCancelling(Candidate candidate) {
+    int inARow = 0;
+    for (Run run : runs()) {
+      if (run.basis() == DecisionBasis.TRIAL && run.candidate().equals(candidate.name())) {
+        inARow = run.outcome() == Run.Outcome.CANCELLED ? inARow + 1 : 0;
+      }
+    }
+    return inARow > 1;
+  }
+
+  /** The most memory that a task's input would take, if it grows with the query's. */
+  public double peakBytesAt(double inputBytes) {
+    return runs().stream()
+        .mapToDouble(
+            run -> run.peakBytes() * Math.max(1, inputBytes / Math.max(1, run.inputBytes())))
+        .max()
+        .orElse(0);
+  }
+
+  /** The last trial of each candidate and outcome stays, or a bad one would be made again. */
+  private static List<Run> latest(Collection<Run> runs) {
+    Map<String, Run> byId = new HashMap<>();
+    for (Run run : runs) {
+      byId.merge(run.id(), run, (one, other) -> one.outcome() == Run.Outcome.STARTED ? other : one);
+    }
+    List<Run> newestFirst = new ArrayList<>(byId.values());
+    newestFirst.sort(comparing(Run::startedAt).thenComparing(Run::id).reversed());
+    List<Run> kept = new ArrayList<>();
+    Set<String> tried = new HashSet<>();
+    for (Run run : newestFirst) {
+      boolean isLastTrial =
+          run.basis() == DecisionBasis.TRIAL && tried.add(run.candidate() + run.outcome());
+      if (kept.size() < MAX_RUNS || isLastTrial) {
+        kept.add(run);
+      }
+    }
+    Collections.reverse(kept);
+    return kept;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.graft.engine.history;
+
+import com.google.auto.value.AutoValue;
+import dev.graft.api.Operator;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.cardinality.Operators;
+
+/** One execution of a query. docs/learning.md describes the fields. */
+@AutoValue
+public abstract class Run {
+  /** Below this, the size of an input says nothing about its time. */
+  static final double LEAST_BYTES = 1 << 20;
+
+  /** How far a run is known to have come. */
+  public enum Outcome {
+    STARTED,
+    FINISHED,
+    FAILED,
+    CANCELLED
+  }
+
+  Run() {}
+
+  /** Starts a run that has not been measured. */
+  public static Builder builder() {
+    return new AutoValue_Run.Builder().outcome(Outcome.STARTED).millis(0).peakBytes(0).cold(false);
+  }
+
+  /** From the plan, because what the tasks report of their input differs between the engines. */
+  public static double inputBytesOf(Operator plan) {
+    return plan.flatten().stream().filter(Operators::isSource).mapToDouble(Operator::bytes).sum();
+  }
+
+  public abstract String id();
+
+  public abstract long startedAt();
+
+  public abstract String candidate();
+
+  public abstract DecisionBasis basis();
+
+  public abstract double estimate();
+
+  public abstract double threshold();
+
+  public abstract double inputBytes();
+
+  public abstract boolean cold();
+
+  public abstract Outcome outcome();
+
+  public abstract double millis();
+
+  public abstract double peakBytes();
+
+  public abstract Builder toBuilder();
+
+  /** The time that this run's input would take at another pace. */
+  double millisAt(double pace) {
+    return pace * Math.max(LEAST_BYTES, inputBytes());
+  }
+
+  /** The measure by which runs are compared: time for each byte of input. */
+  double pace() {
+    return Math.max(1, millis()) / Math.max(LEAST_BYTES, inputBytes());
+  }
+
+  /** Whether it ran on the choice of the day, which the next run inherits. */
+  boolean isSettled() {
+    return basis() == DecisionBasis.ESTIMATE || basis() == DecisionBasis.HISTORY;
+  }
+
+  /** The record that cancels the reservation of a trial that did not begin. */
+  public Run withdrawn() {
+    return toBuilder().outcome(Outcome.CANCELLED).millis(0).build();
+  }
+
+  boolean isWithdrawnTrial() {
+    return basis() == DecisionBasis.TRIAL && outcome() == Outcome.CANCELLED && millis() == 0;
+  }
+
+  boolean isLostTrial() {
+    return basis() == DecisionBasis.TRIAL
+        && (outcome() == Outcome.STARTED || outcome() == Outcome.FAILED);
+  }
+
+  /** Whether Graft chose another candidate than stock Comet, and so answers for a failure. */
+  public boolean isOwnChoice() {
+    return isSettled() && !candidate().equals(Candidate.COMET.name());
+  }
+
+  /** Collects the values of a {@link Run}. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder id(String id);
+
+    public abstract Builder startedAt(long epochMillis);
+
+    public abstract Builder candidate(String name);
+
+    public abstract Builder basis(DecisionBasis basis);
+
+    public abstract Builder estimate(double speedup);
+
+    public abstract Builder threshold(double threshold);
+
+    public abstract Builder inputBytes(double bytes);
+
+    public abstract Builder cold(boolean cold);
+
+    public abstract Builder outcome(Outcome outcome);
+
+    public abstract Builder millis(double millis);
+
+    public abstract Builder peakBytes(double bytes);
+
+    public abstract Run build();
+  }
+}

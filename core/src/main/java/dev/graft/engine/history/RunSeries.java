@@ -1,0 +1,93 @@
+package dev.graft.engine.history;
+
+import static java.util.Collections.emptyList;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toCollection;
+
+import dev.graft.engine.Candidate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The runs that can be compared, in order. A run's level is the logarithm of its pace. */
+final class RunSeries {
+  /** The noise that is assumed, with the weight of so many pairs of runs, until runs show it. */
+  private static final double USUAL_NOISE = 0.1;
+
+  private static final int USUAL_NOISE_PAIRS = 3;
+  private static final double LEAST_NOISE = 0.03;
+
+  /** Normal noise has this deviation for each unit of mean difference between two draws. */
+  private static final double DEVIATION_PER_DIFFERENCE = Math.sqrt(Math.PI) / 2;
+
+  static final int NEIGHBOURS = 5;
+
+  /** Whether the query is usually the first of its application. Other runs are left out. */
+  final boolean cold;
+
+  /** The deviation of one run's level. It is taken from successive runs, so drift is no part. */
+  final double noise;
+
+  private final double[] levels;
+  private final Map<String, List<Integer>> positions = new HashMap<>();
+
+  RunSeries(QueryHistory history) {
+    List<Run> runs =
+        history.runs().stream()
+            .filter(run -> run.outcome() == Run.Outcome.FINISHED)
+            .collect(toCollection(ArrayList::new));
+    // Well over half, so that the answer holds still for a job that runs the query twice.
+    cold = 3 * runs.stream().filter(Run::cold).count() > 2L * runs.size();
+    runs.removeIf(run -> run.cold() != cold);
+    levels = runs.stream().mapToDouble(run -> Math.log(run.pace())).toArray();
+
+    double deviations = USUAL_NOISE * USUAL_NOISE_PAIRS;
+    for (int position = 0; position < levels.length; position++) {
+      List<Integer> own =
+          positions.computeIfAbsent(runs.get(position).candidate(), unused -> new ArrayList<>());
+      if (!own.isEmpty()) {
+        deviations +=
+            DEVIATION_PER_DIFFERENCE * Math.abs(level(position) - level(own.get(own.size() - 1)));
+      }
+      own.add(position);
+    }
+    noise =
+        Math.max(LEAST_NOISE, deviations / (USUAL_NOISE_PAIRS + levels.length - positions.size()));
+  }
+
+  int end() {
+    return levels.length;
+  }
+
+  List<Integer> positionsOf(Candidate candidate) {
+    return positions.getOrDefault(candidate.name(), emptyList());
+  }
+
+  double level(int position) {
+    return levels[position];
+  }
+
+  /** The median level of those of the given runs that are nearest to a position. */
+  double levelNear(int position, List<Integer> among) {
+    int next = Collections.binarySearch(among, position);
+    next = next < 0 ? -next - 1 : next;
+    double[] nearest =
+        among
+            .subList(Math.max(0, next - NEIGHBOURS), Math.min(among.size(), next + NEIGHBOURS))
+            .stream()
+            .sorted(comparingInt(other -> Math.abs(other - position)))
+            .limit(NEIGHBOURS)
+            .mapToDouble(this::level)
+            .toArray();
+    return median(nearest);
+  }
+
+  /** Sorts the values in place. */
+  static double median(double[] values) {
+    Arrays.sort(values);
+    return (values[(values.length - 1) / 2] + values[values.length / 2]) / 2;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.graft.gluten;
+
+import dev.graft.api.Declaration;
+import dev.graft.api.Reading;
+import dev.graft.gluten.DeliveryRule.Action;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The lookup for one channel, in two layers: what stock Gluten delivers, and the changes that
+ * corrections and users lay over it. It is immutable, and knows no key.
+ */
+final class ChannelRules {
+  private final Channel channel;
+  private final GlutenEnvironment host;
+  private final Function<String, Optional<String>> ownerDefaults;
+  private final List<DeliveryRule> stock;
+  private final List<DeliveryRule> changes;
+
+  private final Set<String> namesDelivered = new HashSet<>();
+
+  /** Of the changes to one key, the last wins. */
+  ChannelRules(
+      Channel channel,
+      List<DeliveryRule> stock,
+      List<DeliveryRule> changes,
+      GlutenEnvironment host) {
+    this.channel = channel;
+    this.host = host;
+    this.ownerDefaults = host::ownerDefault;
+    this.stock = index(stock);
+    this.changes = index(changes);
+  }
+
+  /** Throws where stock Gluten does. */
+  Map<String, String> stock(Map<String, String> conf) {
+    Map<String, String> result = new HashMap<>(2 * (conf.size() + stock.size()));
+    for (DeliveryRule rule : stock) {
+      apply(rule, conf, result);
+    }
+    return result;
+  }
+
+  /** A change that fails is left out, so the key arrives as it would without that change. */
+  void change(Map<String, String> conf, Map<String, String> result, boolean mayDrop) {
+    for (DeliveryRule rule : changes) {
+      try {
+        if (mayDrop || !rule.action().drops()) {
+          apply(rule, conf, result);
+        }
+      } catch (Throwable fault) {
+        warnOfRejection(rule.declaration().key(), fault);
+      }
+    }
+  }
+
+  /** Whether a correction or a user's declaration delivers the key. */
+  boolean changes(String deliveredKey) {
+    return changes.stream().anyMatch(rule -> !rule.action().drops() && rule.covers(deliveredKey));
+  }
+
+  private void apply(DeliveryRule rule, Map<String, String> conf, Map<String, String> result) {
+    Declaration declaration = rule.declaration();
+    switch (rule.action()) {
+      case HADOOP_USER:
+        result.put(declaration.deliveredKey(), host.hadoopUser());
+        break;
+      case HADOOP_TOKENS:
+        result.put(declaration.deliveredKey(), host.hadoopTokens());
+        break;
+      case DROP:
+        if (declaration.isPrefix()) {
+          result.keySet().removeIf(key -> rule.covers(key));
+        } else {
+          result.remove(declaration.deliveredKey());
+        }
+        break;
+      case DROP_UNLESS_NAMED:
+        result.keySet().removeIf(key -> rule.covers(key) && !namesDelivered.contains(key));
+        break;
+      case DELIVER:
+      case DELIVER_UNLESS_STATIC:
+        if (declaration.isPrefix()) {
+          applyPrefix(rule, conf, result);
+        } else {
+          Optional<Reading> reading = declaration.read(conf, ownerDefaults);
+          if (reading.isPresent()) {
+            result.put(declaration.deliveredKey(), reading.get().value());
+          }
+        }
+        break;
+    }
+  }
+
+  private void applyPrefix(
+      DeliveryRule rule, Map<String, String> conf, Map<String, String> result) {
+    Declaration prefix = rule.declaration();
+    boolean renames = !prefix.deliveredKey().equals(prefix.key());
+    for (Map.Entry<String, String> setting : conf.entrySet()) {
+      String key = setting.getKey();
+      if (!key.startsWith(prefix.key())
+          || !key.endsWith(rule.suffix())
+          || (rule.action() == Action.DELIVER_UNLESS_STATIC && host.isStatic(key))) {
+        continue;
+      }
+      String name = renames ? prefix.deliveredKey() + key.substring(prefix.key().length()) : key;
+      // A key's own declaration beats a prefix, unless all that it has is a default.
+      if (!namesDelivered.contains(name) || !result.containsKey(name) || !conf.containsKey(name)) {
+        try {
+          result.put(name, prefix.normalize(conf.getOrDefault(name, setting.getValue())));
+        } catch (Throwable fault) {
+          warnOfRejection(key, fault);
+        }
+      }
+    }
+  }
+
+  /** Without the exception's message, which may quote the value. */
+  private void warnOfRejection(String key, Throwable fault) {
+    host.warnOnce(
+        String.format(
+            "graft leaves %s to stock Gluten: its declaration rejects the value with %s",
+            key, fault.getClass().getName()));
+  }
+
+  private List<DeliveryRule> index(List<DeliveryRule> rules) {
+    List<DeliveryRule> own = new ArrayList<>(rules);
+    own.removeIf(rule -> rule.channel() != channel);
+    for (DeliveryRule rule : own) {
+      Declaration declaration = rule.declaration();
+      if (!declaration.isPrefix() && !rule.action().drops()) {
+        namesDelivered.add(declaration.deliveredKey());
+      }
+    }
+    return own;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.graft.gluten;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.api.Declaration;
+import dev.graft.api.Mutability;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The declarations in force, with their conflicts settled. A new declaration makes a new one. */
+final class DeclarationRegistry {
+  private final List<DeliveryRule> stock;
+  private final List<DeliveryRule> corrections;
+  private final List<SourcedDeclaration> declared;
+  private final GlutenEnvironment host;
+  private final Map<Channel, ChannelRules> selections = new EnumMap<>(Channel.class);
+
+  DeclarationRegistry(
+      List<DeliveryRule> stock, List<DeliveryRule> corrections, GlutenEnvironment host) {
+    this(stock, corrections, Collections.emptyList(), host);
+  }
+
+  private DeclarationRegistry(
+      List<DeliveryRule> stock,
+      List<DeliveryRule> corrections,
+      List<SourcedDeclaration> declared,
+      GlutenEnvironment host) {
+    this.stock = stock;
+    this.corrections = corrections;
+    this.declared = declared;
+    this.host = host;
+    List<DeliveryRule> changes = new ArrayList<>(corrections);
+    // The most specific comes last, and so wins.
+    bySpecificity(declared).forEach(each -> changes.addAll(each.rules()));
+    for (Channel channel : Channel.values()) {
+      ChannelRules selection = new ChannelRules(channel, stock, changes, host);
+      selections.put(channel, selection);
+    }
+  }
+
+  ChannelRules selection(Channel channel) {
+    return requireNonNull(selections.get(channel));
+  }
+
+  /** The least specific comes first. */
+  static List<SourcedDeclaration> bySpecificity(List<SourcedDeclaration> declared) {
+    List<SourcedDeclaration> sorted = new ArrayList<>(declared);
+    sorted.sort(Comparator.comparingInt(each -> specificity(each.declaration())));
+    return sorted;
+  }
+
+  List<SourcedDeclaration> declared() {
+    return declared;
+  }
+
+  /**
+   * Adds those that are new. Of two that conflict the earlier stands, and both beat a built-in one.
+   *
+   * @param late whether the backend channel has been delivered
+   */
+  DeclarationRegistry with(List<SourcedDeclaration> found, boolean late) {
+    List<SourcedDeclaration> accepted = new ArrayList<>(declared);
+    for (SourcedDeclaration next : found) {
+      Optional<SourcedDeclaration> rival =
+          accepted.stream().filter(each -> each.overlaps(next.declaration())).findFirst();
+      if (!rival.isPresent()) {
+        accepted.add(next);
+        warnOfOverride(next);
+        if (late) {
+          host.warnOnce("graft found " + next + " too late for the start of Gluten's backend");
+        }
+      } else if (!rival.get().declaration().equals(next.declaration())) {
+        host.warnOnce("graft skips " + next + ": it conflicts with " + rival.get());
+      }
+    }
+    return accepted.size() == declared.size()
+        ? this
+        : new DeclarationRegistry(stock, corrections, accepted, host);
+  }
+
+  /** Owners register keys as their classes load, so this is worth asking more than once. */
+  void checkAgainstOwners() {
+    declared.forEach(this::checkRegistration);
+    declared.forEach(this::checkOwnerDefault);
+  }
+
+  private void checkOwnerDefault(SourcedDeclaration own) {
+    Function<String, Optional<String>> reporting =
+        key -> {
+          if (!host.ownerDefault(key).isPresent()) {
+            host.warnOnce("graft finds no default of " + key + " in Spark or Gluten, for " + own);
+          }
+          return Optional.empty();
+        };
+    // With nothing set, only an owner's default is asked for.
+    own.declaration().read(Collections.emptyMap(), reporting);
+  }
+
+  private void warnOfOverride(SourcedDeclaration own) {
+    if (stock.stream()
+        .map(DeliveryRule::declaration)
+        .anyMatch(builtIn -> own.overlaps(builtIn) && !builtIn.equals(own.declaration()))) {
+      host.warnOnce("graft lays " + own + " over the built-in declaration, which differs");
+    }
+  }
+
+  private void checkRegistration(SourcedDeclaration own) {
+    Mutability mutability = own.declaration().mutability();
+    host.registration(own.declaration().key())
+        .filter(registered -> registered != mutability)
+        .ifPresent(
+            registered ->
+                host.warnOnce(
+                    String.format(
+                        "graft follows %s, which says %s, but SQLConf treats the key as %s",
+                        own, word(mutability), word(registered))));
+  }
+
+  private static int specificity(Declaration declaration) {
+    return declaration.isPrefix() ? declaration.key().length() : Integer.MAX_VALUE;
+  }
+
+  private static String word(Mutability mutability) {
+    return mutability.name().toLowerCase(Locale.ROOT);
+  }
+}

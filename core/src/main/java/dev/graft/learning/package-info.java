@@ -1,5 +1,0 @@
-/** What a query's earlier runs say about the way to run it next. */
-@NullMarked
-package dev.graft.learning;
-
-import org.jspecify.annotations.NullMarked;

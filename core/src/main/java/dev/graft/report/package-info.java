@@ -1,5 +1,0 @@
-/** A history folder as one page of HTML. */
-@NullMarked
-package dev.graft.report;
-
-import org.jspecify.annotations.NullMarked;

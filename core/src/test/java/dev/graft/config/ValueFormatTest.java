@@ -1,0 +1,35 @@
+package dev.graft.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ValueFormatTest {
+  @ParameterizedTest
+  @CsvSource({"250ms, PT0.25S", "2s, PT2S", "0s,", "2,", "1m,"})
+  void aTimeHasAUnitAndIsAboveZero(String text, Duration time) {
+    assertThat(ValueFormat.duration().parse(text)).isEqualTo(Optional.ofNullable(time));
+  }
+
+  @Test
+  void aPositiveNumberIsNotZero() {
+    assertThat(ValueFormat.positive().parse("0")).isEmpty();
+    assertThat(ValueFormat.positive().parse("0.1")).contains(0.1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "com.acme.Costs, true",
+    "https://host:1/a?b, true",
+    "http:///a, false",
+    "http://a b, false",
+    "ftp://host, false"
+  })
+  void anEstimatorIsAClassOrAWebAddress(String text, boolean allowed) {
+    assertThat(ValueFormat.classOrUrl().parse(text).isPresent()).isEqualTo(allowed);
+  }
+}

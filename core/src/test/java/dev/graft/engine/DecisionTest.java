@@ -1,0 +1,115 @@
+package dev.graft.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.graft.GraftConf;
+import dev.graft.api.Cost;
+import dev.graft.api.Engine;
+import dev.graft.api.Estimate;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import dev.graft.config.RawSetting;
+import dev.graft.config.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DecisionTest {
+  private static final Operator SCAN =
+      Operator.builder("CometScan", OperatorKind.SCAN, Engine.COMET).rows(5000).build();
+  private static final Operator TRANSITION =
+      above(SCAN, "ColumnarToRow", OperatorKind.TRANSITION, Engine.COMET);
+  private static final Operator PLAN =
+      above(TRANSITION, "Window", OperatorKind.WINDOW, Engine.SPARK);
+
+  @ParameterizedTest
+  @CsvSource({
+    "choose, 999, 1000, SPARK",
+    "choose, 1000, 1000, COMET",
+    "choose, 0, 0, COMET",
+    "observe, 1, 1000, COMET",
+    "comet, 1, 1000, COMET",
+    "spark, 1000, 1, SPARK"
+  })
+  void cometRunsUnlessItsSpeedupIsBelowTheThreshold(
+      String mode, double spark, double comet, Engine engine) {
+    assertThat(decide(mode, Estimate.of(Cost.of(spark, comet))).candidate().engine())
+        .isEqualTo(engine);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "observe, OBSERVE, observe mode changes nothing",
+    "spark, PIN, pinned by spark.graft.comet.mode",
+    "comet, PIN, pinned by spark.graft.comet.mode"
+  })
+  void aModeThatDoesNotChooseSaysWhatWouldBeChosen(
+      String mode, DecisionBasis basis, String reason) {
+    Decision decision = decide(mode, Estimate.of(Cost.of(1, 2)));
+    assertThat(decision.basis()).isEqualTo(basis);
+    assertThat(new Explanation(decision).summary())
+        .contains("Reason: " + reason + "; the estimate would choose Spark\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({",, false", "true,, true", ", /history, true", "false, /history, false"})
+  void aHistoryFolderTurnsTheOptimizerOnUnlessItsSwitchIsSet(
+      String optimizer, String folder, boolean on) {
+    List<RawSetting> entries = new ArrayList<>();
+    if (optimizer != null) {
+      entries.add(RawSetting.inSession("spark.comet.cbo.enabled", optimizer));
+    }
+    if (folder != null) {
+      entries.add(RawSetting.atStartUp("spark.graft.history.dir", folder, "the file"));
+    }
+    assertThat(EngineKeys.askForOptimizer(GraftConf.resolve(entries, problem -> fail(problem))))
+        .isEqualTo(on);
+  }
+
+  @Test
+  void theSummaryGivesTheGrounds() {
+    assertThat(new Explanation(decide("choose", Estimate.of(Cost.of(999e6, 1000e6)))).summary())
+        .isEqualTo(
+            """
+            == Graft Analysis ==
+            Decision: Spark
+            Reason: the estimated speed-up is below the threshold
+            Estimator: built in
+            Estimated speed-up: 0.99 (threshold 1.0)
+            Spark cost: 999.0 ms
+            Comet cost: 1,000.0 ms
+            Comet operators: 1
+            Spark operators: 1
+            Transitions: 1
+            Estimated rows: 5,000 read, 20 in the result
+            """);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 2, ColumnarToRow", "2, 1, CometScan"})
+  void theOperatorThatPullsHardestDecides(double spark, double comet, String name) {
+    Estimate estimate =
+        Estimate.of(
+            Cost.of(spark, comet),
+            Map.of(SCAN, Cost.of(5, 1), TRANSITION, Cost.of(0, 3), PLAN, Cost.of(90, 90)));
+    assertThat(new Explanation(decide("choose", estimate)).details())
+        .contains("Decided by: " + name);
+  }
+
+  private static Decision decide(String mode, Estimate estimate) {
+    List<RawSetting> entries = List.of(RawSetting.inSession(EngineKeys.MODE.key(), mode));
+    return Decision.of(
+        PLAN,
+        estimate,
+        "built in",
+        Settings.resolve(EngineKeys.ALL, entries, problem -> fail(problem)));
+  }
+
+  private static Operator above(Operator input, String name, OperatorKind kind, Engine engine) {
+    return Operator.builder(name, kind, engine).rows(20).inputs(List.of(input)).build();
+  }
+}

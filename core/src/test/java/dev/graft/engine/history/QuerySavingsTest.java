@@ -1,0 +1,109 @@
+package dev.graft.engine.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.graft.engine.DecisionBasis;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class QuerySavingsTest {
+  private final List<Run> runs = new ArrayList<>();
+
+  @Test
+  void aSavingIsMeasuredForTheRunsOwnInput() {
+    add(run("comet", DecisionBasis.ESTIMATE, 1000));
+    add(run("spark", DecisionBasis.HISTORY, 1500).inputBytes(2e9));
+    assertThat(ledger().savedMillis()).isCloseTo(500, within(1e-6));
+    assertThat(ledger().estimatedSavedMillis()).isZero();
+  }
+
+  @Test
+  void aLossIsShownAsOne() {
+    add(run("comet", DecisionBasis.TRIAL, 1000));
+    add(run("spark", DecisionBasis.ESTIMATE, 1200));
+    assertThat(ledger().savedMillis()).isCloseTo(-200, within(1e-6));
+  }
+
+  @Test
+  void withNoRunOnCometASavingIsOnlyAnEstimate() {
+    add(run("spark", DecisionBasis.ESTIMATE, 1000));
+    assertThat(ledger().savedMillis()).isZero();
+    assertThat(ledger().estimatedSavedMillis()).isEqualTo(1000);
+    assertThat(ledger().choice()).isEqualTo("spark");
+  }
+
+  @Test
+  void aPinIsNoneOfGraftsDoing() {
+    add(run("comet", DecisionBasis.PIN, 1000));
+    add(run("spark", DecisionBasis.PIN, 500));
+    assertThat(
+            ledger().savedMillis() + ledger().estimatedSavedMillis() + ledger().wouldSaveMillis())
+        .isZero();
+    assertThat(ledger().reason()).startsWith("Pinned");
+  }
+
+  @Test
+  void anObservedQueryThatLearnedCometWouldNotChange() {
+    add(run("comet", DecisionBasis.HISTORY, 1000));
+    add(run("comet", DecisionBasis.OBSERVE, 1000));
+
+    assertThat(ledger().wouldChange()).isFalse();
+    assertThat(ledger().wouldSaveMillis()).isZero();
+  }
+
+  @Test
+  void anObservedQueryShowsWhatSparkWouldSaveInTheRunsThatFinished() {
+    add(run("comet", DecisionBasis.OBSERVE, 1000).estimate(0.25));
+    add(run("comet", DecisionBasis.OBSERVE, 300).outcome(Run.Outcome.FAILED));
+    add(run("comet", DecisionBasis.OBSERVE, 2000).estimate(1));
+    assertThat(ledger().wouldChange()).isFalse();
+    add(run("comet", DecisionBasis.OBSERVE, 1000));
+
+    assertThat(ledger().wouldChange()).isTrue();
+    assertThat(ledger().wasObserved()).isTrue();
+    assertThat(ledger().choice()).isEqualTo("comet");
+    assertThat(ledger().reason())
+        .startsWith("Observed only. Comet's speed-up is estimated at 0.50");
+    assertThat(ledger().millis()).isEqualTo(4000);
+    assertThat(ledger().wouldSaveMillis()).isEqualTo(750 + 500);
+  }
+
+  @Test
+  void aSavingIsAgainstTheNearestRunsOnComet() {
+    for (int run = 0; run < 12; run++) {
+      add(run("comet", DecisionBasis.ESTIMATE, run < 7 ? 9000 : 1000));
+    }
+    add(run("spark", DecisionBasis.HISTORY, 600));
+    assertThat(ledger().savedMillis()).isCloseTo(400, within(1e-6));
+  }
+
+  @Test
+  void aFailedTrialIsAllLoss() {
+    add(run("spark", DecisionBasis.ESTIMATE, 1000));
+    add(run("comet", DecisionBasis.TRIAL, 1300));
+    add(run("other", DecisionBasis.TRIAL, 400).outcome(Run.Outcome.FAILED));
+    assertThat(ledger().exploringMillis()).isEqualTo(1700);
+    assertThat(ledger().exploringExtraMillis()).isCloseTo(700, within(1e-6));
+  }
+
+  private QuerySavings ledger() {
+    return new QuerySavings(QueryHistory.of(QueryFingerprint.of(1, 1e9), "job", List.of(), runs));
+  }
+
+  private void add(Run.Builder run) {
+    runs.add(run.id("" + runs.size()).startedAt(runs.size()).build());
+  }
+
+  private static Run.Builder run(String candidate, DecisionBasis basis, double millis) {
+    return Run.builder()
+        .candidate(candidate)
+        .basis(basis)
+        .millis(millis)
+        .outcome(Run.Outcome.FINISHED)
+        .estimate(0.5)
+        .threshold(1)
+        .inputBytes(1e9);
+  }
+}

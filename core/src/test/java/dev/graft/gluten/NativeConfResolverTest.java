@@ -1,0 +1,258 @@
+package dev.graft.gluten;
+
+import static dev.graft.gluten.Channel.BACKEND;
+import static dev.graft.gluten.Channel.SESSION;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class NativeConfResolverTest {
+  private static final String VELOX = "spark.gluten.sql.columnar.backend.velox.";
+  private static final String CODEC = "spark.io.compression.codec";
+
+  private final FakeGluten gluten = new FakeGluten(GlutenVersion.V1_6, "velox", Set.of());
+
+  @Test
+  void aForkThatTurnsOnACombinationOfKnownValuesIsNoticed() {
+    gluten.patch =
+        (conf, result) -> {
+          if (conf.equals(Map.of(CODEC, "lz4", "a", "1"))) {
+            result.put("fork", "1");
+          }
+        };
+    gluten.deliver(SESSION, Map.of(CODEC, "lz4"));
+    gluten.deliver(SESSION, Map.of("a", "1"));
+
+    assertThat(gluten.deliver(SESSION, Map.of(CODEC, "lz4", "a", "1"))).containsKey("fork");
+  }
+
+  @Test
+  void theLogTellsTheModeAndTheKeysButNoValue() {
+    gluten.declare("own", "modifiable");
+    gluten.deliver(SESSION, Map.of("own", "secret", CODEC, "secret"));
+    gluten.patch = (conf, result) -> result.put("fork", "secret");
+    gluten.deliver(SESSION, Map.of("new", "1"));
+
+    assertThat(gluten.log)
+        .hasSize(3)
+        .contains(
+            "graft gluten version=1.6.0 mode=registry",
+            "graft gluten version=1.6.0 mode=overlay: its session channel differs from that release in fork")
+        .anyMatch(
+            line ->
+                line.matches(
+                    ".*session channel: declared or corrected \\[own], built in .*" + CODEC + ".*"))
+        .noneMatch(line -> line.contains("secret"));
+  }
+
+  @Test
+  void rejectingAValueOnOneSideOnlyIsADifference() {
+    Map<String, String> conf = Map.of("spark.shuffle.file.buffer", "1.5m");
+    NativeConfCall lenient = gluten.call(SESSION, Map.of());
+    assertThat(
+            CallResult.of(() -> gluten.stock(SESSION, conf))
+                .difference(CallResult.of(lenient::original)))
+        .contains("the values that it rejects");
+    assertThat(
+            CallResult.of(lenient::original)
+                .difference(CallResult.of(() -> gluten.stock(SESSION, conf))))
+        .isPresent();
+  }
+
+  @Test
+  void anUnknownVersionIsLaidOver() {
+    new NativeConfResolver("1.6.1", "velox", Set.of(), gluten)
+        .deliver(SESSION, gluten.call(SESSION, Map.of()));
+    assertThat(gluten.log)
+        .contains("graft gluten version=1.6.1 mode=overlay: this version's lists are not built in");
+  }
+
+  @Test
+  void anOverlayNeverRemovesAKey() {
+    gluten.declare(VELOX + "x", "static");
+    gluten.patch = (conf, result) -> result.put("fork", "1");
+    for (int call = 0; call < 2; call++) {
+      assertThat(gluten.deliver(SESSION, Map.of(VELOX + "x", "1"))).containsKey(VELOX + "x");
+    }
+  }
+
+  @Test
+  void aDeclarationThatComesLateWarnsAndThenApplies() {
+    gluten.deliver(BACKEND, Map.of("late", "1"));
+    gluten.declare("late", "static");
+    assertThat(gluten.deliver(BACKEND, Map.of("late", "1"))).containsKey("late");
+    assertThat(gluten.warnings()).singleElement().asString().contains("too late");
+  }
+
+  @Test
+  void theSignatureTellsDefaultsAndCorrectionsApart() {
+    FakeGluten other = new FakeGluten(GlutenVersion.V1_6, "velox", Set.of(Correction.REDACTION));
+    for (FakeGluten each : List.of(gluten, other)) {
+      each.declare("same", "static, default=1");
+      each.declare("differs", "static, default=" + each.equals(other));
+      each.deliver(BACKEND, Map.of());
+    }
+    assertThat(ConfDiff.between(gluten.courier.signature(), other.courier.signature()))
+        .containsExactly("differs", "the correction redaction");
+  }
+
+  @Test
+  void aForkKeepsAKeyThatTurnsUpLater() {
+    gluten.patch = (conf, result) -> result.compute("fork", (key, none) -> conf.get(key));
+    gluten.deliver(SESSION, Map.of());
+    assertThat(gluten.deliver(SESSION, Map.of("fork", "1"))).containsEntry("fork", "1");
+    assertThat(gluten.deliver(SESSION, Map.of("fork", "2"))).containsEntry("fork", "2");
+  }
+
+  @Test
+  void aForkKeepsADefaultThatTheFirstCallHid() {
+    gluten.patch = (conf, result) -> result.putIfAbsent(CODEC, "fork");
+    gluten.deliver(SESSION, Map.of(CODEC, "lz4"));
+    assertThat(gluten.deliver(SESSION, Map.of())).containsEntry(CODEC, "fork");
+  }
+
+  @Test
+  void aForkKeepsAConversionThatTheFirstValueHid() {
+    gluten.patch =
+        (conf, result) -> result.computeIfPresent(CODEC, (key, v) -> v.toUpperCase(Locale.ROOT));
+    gluten.deliver(SESSION, Map.of(CODEC, "LZ4"));
+    assertThat(gluten.deliver(SESSION, Map.of(CODEC, "zstd"))).containsEntry(CODEC, "ZSTD");
+  }
+
+  @Test
+  void aForkKeepsAListedKeyThatBecomesStatic() {
+    gluten.patch = (conf, result) -> result.compute(VELOX + "x", (key, any) -> conf.get(key));
+    gluten.deliver(SESSION, Map.of(VELOX + "x", "1"));
+    gluten.staticKeys.add(VELOX + "x");
+    assertThat(gluten.deliver(SESSION, Map.of(VELOX + "x", "1"))).containsKey(VELOX + "x");
+  }
+
+  @Test
+  void aValueThatStockRejectsFailsEveryTime() {
+    for (int call = 0; call < 2; call++) {
+      assertThatExceptionOfType(NumberFormatException.class)
+          .isThrownBy(() -> gluten.deliver(SESSION, Map.of("spark.shuffle.file.buffer", "1.5m")));
+    }
+  }
+
+  @Test
+  void aValueThatADeclarationRejectsIsLeftToStock() {
+    gluten.declare(VELOX + "size", "modifiable, bytes");
+    gluten.declare("a.", "modifiable, prefix, bytes");
+    assertThat(
+            gluten.deliver(SESSION, Map.of(VELOX + "size", "secret", "a.b", "secret", "a.c", "1k")))
+        .containsEntry(VELOX + "size", "secret")
+        .containsEntry("a.c", "1024")
+        .doesNotContainKey("a.b");
+    assertThat(gluten.warnings()).hasSize(2);
+    assertThat(gluten.log).noneMatch(line -> line.contains("secret"));
+  }
+
+  @Test
+  void aKeysOwnDeclarationBeatsAPrefix() {
+    gluten.declare("a.b", "modifiable, as=n.b");
+    gluten.declare("a.", "modifiable, prefix, as=n., upper-case");
+    gluten.declare("spark.shuffle.", "modifiable, prefix");
+    Map<String, String> conf = Map.of("a.b", "x", "a.c", "y", "spark.shuffle.file.buffer", "1k");
+    assertThat(gluten.deliver(SESSION, conf))
+        .containsAllEntriesOf(Map.of("n.b", "x", "n.c", "Y", "spark.shuffle.file.buffer", "1024"));
+  }
+
+  @Test
+  void aStaticKeyLeavesTheSessionUnlessGlutenListsItThere() {
+    gluten.declare(VELOX + "x", "static");
+    gluten.declare(CODEC, "static");
+    Map<String, String> conf = Map.of(VELOX + "x", "1", CODEC, "lz4");
+    assertThat(gluten.deliver(BACKEND, conf)).containsAllEntriesOf(conf);
+    assertThat(gluten.deliver(SESSION, conf)).containsKey(CODEC).doesNotContainKey(VELOX + "x");
+    gluten.deliver(SESSION, Map.of(CODEC, "zstd"));
+    assertThat(gluten.warnings()).singleElement().asString().contains(CODEC, "built-in");
+  }
+
+  @Test
+  void aStaticPrefixLeavesTheSessionAndIsWatched() {
+    gluten.declare(VELOX + "own.", "static, prefix");
+    gluten.deliver(BACKEND, Map.of(VELOX + "own.x", "1"));
+    gluten.deliver(SESSION, Map.of(VELOX + "own.x", "1"));
+    assertThat(gluten.deliver(SESSION, Map.of(VELOX + "own.x", "2")))
+        .doesNotContainKey(VELOX + "own.x");
+    assertThat(gluten.warnings()).singleElement().asString().contains("own.x has no effect");
+  }
+
+  @Test
+  void aValueUnderAPrefixBeatsABuiltInDefault() {
+    gluten.declare("s3.", "static, prefix, as=spark.hadoop.fs.s3a.");
+    assertThat(gluten.deliver(BACKEND, Map.of("s3.retry.limit", "5")))
+        .containsEntry("spark.hadoop.fs.s3a.retry.limit", "5");
+  }
+
+  @Test
+  void aDeclarationThatCanDeliverNothingWarns() {
+    gluten.declare("a", "static, backend=clickhouse");
+    gluten.declare("b", "static, owner-default");
+    gluten.deliver(BACKEND, Map.of());
+    assertThat(gluten.warnings())
+        .satisfiesExactlyInAnyOrder(
+            warning -> assertThat(warning).endsWith("backends are velox and ch"),
+            warning -> assertThat(warning).contains("finds no default of b"));
+  }
+
+  @Test
+  void ofTwoDeclarationsTheFirstStands() {
+    gluten.declare("a", "static, default=1");
+    gluten.declare("a", "static, default=1");
+    gluten.declare("b", "static, as=a, default=2");
+    assertThat(gluten.deliver(BACKEND, Map.of())).containsEntry("a", "1");
+    assertThat(gluten.warnings())
+        .containsExactly(
+            "WARN graft skips the declaration of b in place 3:"
+                + " it conflicts with the declaration of a in place 1");
+  }
+
+  @Test
+  void aMutabilityThatSqlConfDoesNotShareWarns() {
+    gluten.staticKeys.add("a");
+    gluten.declare("a", "modifiable");
+    assertThat(gluten.deliver(SESSION, Map.of("a", "1"))).containsKey("a");
+    assertThat(gluten.warnings()).singleElement().asString().endsWith("treats the key as static");
+  }
+
+  @Test
+  void changingAStartUpKeyWarnsUnderTheCorrection() {
+    String overhead = "spark.gluten.memoryOverhead.size.in.bytes";
+    FakeGluten corrected =
+        new FakeGluten(GlutenVersion.V1_6, "velox", Set.of(Correction.MUTABILITY));
+    for (FakeGluten each : Set.of(gluten, corrected)) {
+      each.deliver(BACKEND, Map.of(overhead, "1"));
+      each.deliver(SESSION, Map.of(overhead, "1", "spark.sql.orc.compression.codec", "zstd"));
+      assertThat(each.warnings()).isEmpty();
+      each.deliver(SESSION, Map.of(overhead, "2"));
+    }
+    assertThat(gluten.warnings()).isEmpty();
+    assertThat(corrected.warnings())
+        .singleElement()
+        .asString()
+        .contains(overhead + " has no effect");
+  }
+
+  @Test
+  void concurrentCallsEachGetTheirOwnAnswer() {
+    gluten.declare("own", "modifiable");
+    IntStream.range(0, 20_000)
+        .parallel()
+        .forEach(
+            call -> {
+              Map<String, String> conf = Map.of(VELOX + call % 200, "" + call, "own", "" + call);
+              Map<String, String> expected = gluten.stock(SESSION, conf);
+              expected.put("own", "" + call);
+              assertThat(gluten.deliver(SESSION, conf)).isEqualTo(expected);
+            });
+    assertThat(gluten.log).noneMatch(line -> line.contains("overlay"));
+  }
+}
