@@ -28,6 +28,8 @@
     <maven.compiler.target>8</maven.compiler.target>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- The time limit of each test. Raise it for a long run, such as -Djobs=500. -->
+    <test.timeout>10m</test.timeout>
     <auto-value.version>1.11.1</auto-value.version>
     <commons-io.version>2.22.0</commons-io.version>
     <!-- AutoValueImmutableFields asks for Guava, which the jar does without. -->
@@ -95,11 +97,19 @@
           <version>3.6.1</version>
           <configuration>
             <forkCount>2</forkCount>
+            <properties>
+              <configurationParameters>junit.jupiter.execution.timeout.default = ${test.timeout}</configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <properties>
+              <configurationParameters>junit.jupiter.execution.timeout.default = ${test.timeout}</configurationParameters>
+            </properties>
+          </configuration>
           <executions>
             <execution>
               <goals>

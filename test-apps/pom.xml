@@ -213,7 +213,7 @@
             </configuration>
           </execution>
           <execution>
-            <!-- In a JVM of their own, because the history folder is set at start-up. -->
+            <!-- In a JVM of their own, because the history directory is set at start-up. -->
             <id>learning</id>
             <goals>
               <goal>integration-test</goal>
@@ -233,10 +233,6 @@
 
   <profiles>
     <profile>
-      <!-- The default. -->
-      <id>comet-1.2.0</id>
-    </profile>
-    <profile>
       <id>demo</id>
       <properties>
         <run.phase>package</run.phase>
@@ -244,39 +240,13 @@
       </properties>
     </profile>
     <profile>
+      <!-- -Dbenchmark=Planning, StartUp, History or Size runs another one. -->
       <id>benchmark</id>
       <properties>
-        <run.phase>package</run.phase>
-        <run.main>dev.graft.apps.benchmark.RegretBenchmark</run.main>
-      </properties>
-    </profile>
-    <profile>
-      <id>planning-benchmark</id>
-      <properties>
-        <run.phase>package</run.phase>
-        <run.main>dev.graft.apps.benchmark.PlanningBenchmark</run.main>
-      </properties>
-    </profile>
-    <profile>
-      <id>history-benchmark</id>
-      <properties>
-        <run.phase>package</run.phase>
-        <run.main>dev.graft.apps.benchmark.HistoryBenchmark</run.main>
-      </properties>
-    </profile>
-    <profile>
-      <id>size-benchmark</id>
-      <properties>
-        <run.phase>package</run.phase>
-        <run.main>dev.graft.apps.benchmark.SizeBenchmark</run.main>
-      </properties>
-    </profile>
-    <profile>
-      <id>start-up-benchmark</id>
-      <properties>
+        <benchmark>Regret</benchmark>
         <copy.phase>prepare-package</copy.phase>
         <run.phase>package</run.phase>
-        <run.main>dev.graft.apps.benchmark.StartUpBenchmark</run.main>
+        <run.main>dev.graft.apps.benchmark.${benchmark}Benchmark</run.main>
       </properties>
     </profile>
     <profile>

@@ -69,22 +69,22 @@ public final class GraftConf {
   }
 
   /**
-   * A setting that limits what the optimizer may do, and that cannot be read. Its default could
+   * A setting that restrains what the optimizer may do, and that cannot be read. Its default could
    * allow just what the user meant to forbid, so the query must run as it would without Graft.
    */
-  public static Optional<SettingProblem> unreadableLimit(Settings settings) {
-    List<Setting<?>> limits =
+  public static Optional<SettingProblem> unreadableRestraint(Settings settings) {
+    List<Setting<?>> restraints =
         new ArrayList<>(Arrays.asList(ENABLED, EngineKeys.OPTIMIZER, EngineKeys.MODE));
     // A pinned engine depends on none of the others.
     if (!settings.get(EngineKeys.MODE).pins()) {
       Collections.addAll(
-          limits, HistoryKeys.DIRECTORY, HistoryKeys.BUDGET_RUNS, HistoryKeys.BUDGET_SHARE);
+          restraints, HistoryKeys.DIRECTORY, HistoryKeys.BUDGET_RUNS, HistoryKeys.BUDGET_SHARE);
       // A threshold from another place is the user's own, and so applies.
       if (!settings.isSet(EngineKeys.THRESHOLD)) {
-        limits.add(EngineKeys.THRESHOLD);
+        restraints.add(EngineKeys.THRESHOLD);
       }
     }
-    return limits.stream()
+    return restraints.stream()
         .map(settings::unreadable)
         .filter(Optional::isPresent)
         .map(Optional::get)

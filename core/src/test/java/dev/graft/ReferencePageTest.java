@@ -18,15 +18,15 @@ import org.junit.jupiter.api.Test;
 class ReferencePageTest {
   @Test
   void listsExactlyTheDefinitions() throws IOException {
-    List<Setting<?>> prices = new ArrayList<>();
+    List<Setting<?>> coefficients = new ArrayList<>();
     List<String> works = new ArrayList<>();
     for (Work work : Work.values()) {
-      Collections.addAll(prices, CostKeys.weight(work), CostKeys.speedup(work));
-      works.add(priceRow(CostKeys.weight(work)));
+      Collections.addAll(coefficients, CostKeys.weight(work), CostKeys.speedup(work));
+      works.add(coefficientRow(CostKeys.weight(work)));
     }
     Stream<String> others =
         GraftConf.ALL.stream()
-            .filter(setting -> !prices.contains(setting))
+            .filter(setting -> !coefficients.contains(setting))
             .map(ReferencePageTest::row);
 
     assertThat(Files.readAllLines(Path.of("../docs/settings.md")))
@@ -34,11 +34,11 @@ class ReferencePageTest {
         .containsExactlyElementsOf(Stream.concat(others, works.stream()).toList());
   }
 
-  private static String priceRow(Setting<?> weight) {
+  private static String coefficientRow(Setting<?> weight) {
     return String.format(
         "| `%s` | %s |",
         weight.key().replace("spark.comet.cbo.weight.", ""),
-        weight.description().replace("Spark's nanoseconds for a", "A"));
+        weight.description().replace("Spark's nanoseconds for ", "").replaceFirst("^a", "A"));
   }
 
   private static String row(Setting<?> setting) {

@@ -161,7 +161,8 @@ public final class Declaration {
   }
 
   /**
-   * Each method matches a word of the one-line form, and throws if it contradicts an earlier one.
+   * Each method matches an option of the one-line form, and throws if it contradicts an earlier
+   * one.
    */
   public static final class Builder {
     private final String key;
@@ -173,7 +174,7 @@ public final class Declaration {
     private @Nullable String defaultValue;
     private boolean ownerDefault;
     private UnaryOperator<String> normalizer = UnaryOperator.identity();
-    private @Nullable String normalizerWord;
+    private @Nullable String normalizerOption;
 
     private Builder(String key, Mutability mutability) {
       this.key = key;
@@ -248,8 +249,8 @@ public final class Declaration {
       return normalize("own-normalizer", requireNonNull(function));
     }
 
-    private Builder normalize(String word, UnaryOperator<String> function) {
-      normalizerWord = once("a normalizer", normalizerWord, word);
+    private Builder normalize(String option, UnaryOperator<String> function) {
+      normalizerOption = once("a normalizer", normalizerOption, option);
       normalizer = function;
       return this;
     }
@@ -289,15 +290,15 @@ public final class Declaration {
           + " "
           + mutability.name().toLowerCase(Locale.ROOT)
           + (prefix ? ", prefix" : "")
-          + word("backend=", backend)
-          + word("as=", deliveredKey)
-          + word("", normalizerWord)
-          + word("fallback=", fallback)
+          + option("backend=", backend)
+          + option("as=", deliveredKey)
+          + option("", normalizerOption)
+          + option("fallback=", fallback)
           + (ownerDefault ? ", owner-default" : "")
-          + word("default=", defaultValue);
+          + option("default=", defaultValue);
     }
 
-    private static String word(String name, @Nullable String value) {
+    private static String option(String name, @Nullable String value) {
       return value == null ? "" : ", " + name + value;
     }
   }

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * An immutable description of one physical operator and everything below it. It holds no table
  * name, path or literal. Its numbers are estimates, and always finite. Operators compare by
- * identity, because twins in one plan are still two pieces of work.
+ * identity, because equal operators in one plan are still two pieces of work.
  */
 public final class Operator {
   private final String name;
@@ -77,7 +77,7 @@ public final class Operator {
     return tasks;
   }
 
-  /** Its output partitions: more than its tasks where adaptive execution merges a shuffle's. */
+  /** Its output partitions: more than its tasks where AQE merges a shuffle's. */
   public double partitions() {
     return partitions;
   }

@@ -20,7 +20,7 @@ public enum OperatorKind {
   SORT,
   /** A shuffle that writes the format that it reads. */
   EXCHANGE,
-  /** Comet's shuffle of rows, which turns them into columns as it writes. */
+  /** Comet's JVM columnar shuffle, which turns them into columns as it writes. */
   ROW_EXCHANGE,
   BROADCAST,
   WINDOW,

@@ -1,6 +1,6 @@
 package dev.graft.engine;
 
-/** What decided the way that a query ran. */
+/** What decided which candidate ran a query. */
 public enum DecisionBasis {
   ESTIMATE,
   TRIAL,

@@ -14,7 +14,7 @@ public final class EngineKeys {
       Setting.of(
               "spark.comet.cbo.enabled",
               ValueFormat.flag(),
-              "Choose the engine by cost. A history folder turns this on, unless you set it")
+              "Choose the engine by cost. A history directory turns this on, unless you set it")
           .withDefault(false);
 
   public static final Setting<Double> THRESHOLD =

@@ -18,7 +18,7 @@ import java.util.function.Function;
  */
 final class ChannelRules {
   private final Channel channel;
-  private final GlutenEnvironment host;
+  private final GlutenEnvironment environment;
   private final Function<String, Optional<String>> ownerDefaults;
   private final List<DeliveryRule> stock;
   private final List<DeliveryRule> changes;
@@ -30,10 +30,10 @@ final class ChannelRules {
       Channel channel,
       List<DeliveryRule> stock,
       List<DeliveryRule> changes,
-      GlutenEnvironment host) {
+      GlutenEnvironment environment) {
     this.channel = channel;
-    this.host = host;
-    this.ownerDefaults = host::ownerDefault;
+    this.environment = environment;
+    this.ownerDefaults = environment::ownerDefault;
     this.stock = index(stock);
     this.changes = index(changes);
   }
@@ -54,8 +54,8 @@ final class ChannelRules {
         if (mayDrop || !rule.action().drops()) {
           apply(rule, conf, result);
         }
-      } catch (Throwable fault) {
-        warnOfRejection(rule.declaration().key(), fault);
+      } catch (Throwable thrown) {
+        warnOfRejection(rule.declaration().key(), thrown);
       }
     }
   }
@@ -69,10 +69,10 @@ final class ChannelRules {
     Declaration declaration = rule.declaration();
     switch (rule.action()) {
       case HADOOP_USER:
-        result.put(declaration.deliveredKey(), host.hadoopUser());
+        result.put(declaration.deliveredKey(), environment.hadoopUser());
         break;
       case HADOOP_TOKENS:
-        result.put(declaration.deliveredKey(), host.hadoopTokens());
+        result.put(declaration.deliveredKey(), environment.hadoopTokens());
         break;
       case DROP:
         if (declaration.isPrefix()) {
@@ -106,7 +106,7 @@ final class ChannelRules {
       String key = setting.getKey();
       if (!key.startsWith(prefix.key())
           || !key.endsWith(rule.suffix())
-          || (rule.action() == Action.DELIVER_UNLESS_STATIC && host.isStatic(key))) {
+          || (rule.action() == Action.DELIVER_UNLESS_STATIC && environment.isStatic(key))) {
         continue;
       }
       String name = renames ? prefix.deliveredKey() + key.substring(prefix.key().length()) : key;
@@ -114,19 +114,19 @@ final class ChannelRules {
       if (!namesDelivered.contains(name) || !result.containsKey(name) || !conf.containsKey(name)) {
         try {
           result.put(name, prefix.normalize(conf.getOrDefault(name, setting.getValue())));
-        } catch (Throwable fault) {
-          warnOfRejection(key, fault);
+        } catch (Throwable thrown) {
+          warnOfRejection(key, thrown);
         }
       }
     }
   }
 
   /** Without the exception's message, which may quote the value. */
-  private void warnOfRejection(String key, Throwable fault) {
-    host.warnOnce(
+  private void warnOfRejection(String key, Throwable thrown) {
+    environment.warnOnce(
         String.format(
             "graft leaves %s to stock Gluten: its declaration rejects the value with %s",
-            key, fault.getClass().getName()));
+            key, thrown.getClass().getName()));
   }
 
   private List<DeliveryRule> index(List<DeliveryRule> rules) {

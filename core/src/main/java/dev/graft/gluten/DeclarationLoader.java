@@ -42,13 +42,13 @@ public final class DeclarationLoader {
       List<ClassLoader> loaders,
       String backend,
       Consumer<String> warnings) {
-    DeclarationLoader discovery = new DeclarationLoader(backend, warnings);
+    DeclarationLoader declarations = new DeclarationLoader(backend, warnings);
     startUp.stream()
         .filter(entry -> GlutenKeys.DECLARE.defines(entry.key()))
-        .forEach(discovery::parse);
-    loaders.forEach(discovery::loadProviders);
-    loaders.forEach(discovery::loadResources);
-    return new ArrayList<>(discovery.found);
+        .forEach(declarations::parse);
+    loaders.forEach(declarations::loadProviders);
+    loaders.forEach(declarations::loadResources);
+    return new ArrayList<>(declarations.found);
   }
 
   private void loadProviders(ClassLoader loader) {
@@ -58,8 +58,8 @@ public final class DeclarationLoader {
       try {
         providers.forEachRemaining(this::ask);
         return;
-      } catch (Throwable fault) {
-        warnings.accept("graft could not load a declaration provider: " + fault);
+      } catch (Throwable thrown) {
+        warnings.accept("graft could not load a declaration provider: " + thrown);
       }
     }
   }
@@ -70,8 +70,8 @@ public final class DeclarationLoader {
       provider.declarations(backend).stream()
           .limit(MAX_DECLARATIONS + 1)
           .forEach(declaration -> add(declaration, source));
-    } catch (Throwable fault) {
-      warnings.accept("graft skips " + source + ", which threw " + fault.getClass().getName());
+    } catch (Throwable thrown) {
+      warnings.accept("graft skips " + source + ", which threw " + thrown.getClass().getName());
     }
   }
 

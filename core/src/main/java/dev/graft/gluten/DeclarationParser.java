@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Parses the one-line form. Its errors never quote what follows an equals sign. */
 final class DeclarationParser {
   private static final Pattern DEFAULT = Pattern.compile("(?:^|,)\\s*default\\s*=");
-  private static final String WORDS =
+  private static final String OPTIONS =
       "prefix, backend=, as=, bytes, bytes=, time=, upper-case, fallback=,"
           + " owner-default, default=";
 
@@ -22,23 +22,23 @@ final class DeclarationParser {
     Matcher literal = DEFAULT.matcher(line);
     boolean hasLiteral = literal.find();
     String listed = hasLiteral ? line.substring(0, literal.start()) : line;
-    List<String> words = new ArrayList<>(Arrays.asList(listed.trim().split("\\s*,\\s*", -1)));
+    List<String> options = new ArrayList<>(Arrays.asList(listed.trim().split("\\s*,\\s*", -1)));
 
-    boolean modifiable = words.remove("modifiable");
-    if (modifiable == words.remove("static")) {
+    boolean modifiable = options.remove("modifiable");
+    if (modifiable == options.remove("static")) {
       throw new IllegalArgumentException(
           "it must say either modifiable or static, set off by commas");
     }
     Declaration.Builder builder =
         Declaration.builder(key, modifiable ? Mutability.MODIFIABLE : Mutability.STATIC);
-    words.forEach(word -> apply(word, builder));
+    options.forEach(option -> apply(option, builder));
     return hasLiteral ? builder.defaultValue(line.substring(literal.end()).trim()) : builder;
   }
 
-  private static Declaration.Builder apply(String word, Declaration.Builder builder) {
-    int equals = word.indexOf('=');
-    String name = equals < 0 ? word : word.substring(0, equals).trim() + "=";
-    String value = word.substring(equals + 1).trim();
+  private static Declaration.Builder apply(String option, Declaration.Builder builder) {
+    int equals = option.indexOf('=');
+    String name = equals < 0 ? option : option.substring(0, equals).trim() + "=";
+    String value = option.substring(equals + 1).trim();
     switch (name) {
       case "prefix":
         return builder.prefix();
@@ -59,9 +59,9 @@ final class DeclarationParser {
       case "owner-default":
         return builder.ownerDefault();
       default:
-        // Only the first word, in case a default lacks its equals sign.
+        // Only the first option, in case a default lacks its equals sign.
         throw new IllegalArgumentException(
-            "'" + name.replaceFirst("(?s)[^A-Za-z=-].*", "") + "' is not one of " + WORDS);
+            "'" + name.replaceFirst("(?s)[^A-Za-z=-].*", "") + "' is not one of " + OPTIONS);
     }
   }
 }

@@ -19,34 +19,34 @@ final class DeclarationRegistry {
   private final List<DeliveryRule> stock;
   private final List<DeliveryRule> corrections;
   private final List<SourcedDeclaration> declared;
-  private final GlutenEnvironment host;
-  private final Map<Channel, ChannelRules> selections = new EnumMap<>(Channel.class);
+  private final GlutenEnvironment environment;
+  private final Map<Channel, ChannelRules> rulesByChannel = new EnumMap<>(Channel.class);
 
   DeclarationRegistry(
-      List<DeliveryRule> stock, List<DeliveryRule> corrections, GlutenEnvironment host) {
-    this(stock, corrections, Collections.emptyList(), host);
+      List<DeliveryRule> stock, List<DeliveryRule> corrections, GlutenEnvironment environment) {
+    this(stock, corrections, Collections.emptyList(), environment);
   }
 
   private DeclarationRegistry(
       List<DeliveryRule> stock,
       List<DeliveryRule> corrections,
       List<SourcedDeclaration> declared,
-      GlutenEnvironment host) {
+      GlutenEnvironment environment) {
     this.stock = stock;
     this.corrections = corrections;
     this.declared = declared;
-    this.host = host;
+    this.environment = environment;
     List<DeliveryRule> changes = new ArrayList<>(corrections);
     // The most specific comes last, and so wins.
     bySpecificity(declared).forEach(each -> changes.addAll(each.rules()));
     for (Channel channel : Channel.values()) {
-      ChannelRules selection = new ChannelRules(channel, stock, changes, host);
-      selections.put(channel, selection);
+      ChannelRules rules = new ChannelRules(channel, stock, changes, environment);
+      rulesByChannel.put(channel, rules);
     }
   }
 
-  ChannelRules selection(Channel channel) {
-    return requireNonNull(selections.get(channel));
+  ChannelRules rules(Channel channel) {
+    return requireNonNull(rulesByChannel.get(channel));
   }
 
   /** The least specific comes first. */
@@ -74,15 +74,16 @@ final class DeclarationRegistry {
         accepted.add(next);
         warnOfOverride(next);
         if (late) {
-          host.warnOnce("graft found " + next + " too late for the start of Gluten's backend");
+          environment.warnOnce(
+              "graft found " + next + " too late for the start of Gluten's backend");
         }
       } else if (!rival.get().declaration().equals(next.declaration())) {
-        host.warnOnce("graft skips " + next + ": it conflicts with " + rival.get());
+        environment.warnOnce("graft skips " + next + ": it conflicts with " + rival.get());
       }
     }
     return accepted.size() == declared.size()
         ? this
-        : new DeclarationRegistry(stock, corrections, accepted, host);
+        : new DeclarationRegistry(stock, corrections, accepted, environment);
   }
 
   /** Owners register keys as their classes load, so this is worth asking more than once. */
@@ -94,8 +95,9 @@ final class DeclarationRegistry {
   private void checkOwnerDefault(SourcedDeclaration own) {
     Function<String, Optional<String>> reporting =
         key -> {
-          if (!host.ownerDefault(key).isPresent()) {
-            host.warnOnce("graft finds no default of " + key + " in Spark or Gluten, for " + own);
+          if (!environment.ownerDefault(key).isPresent()) {
+            environment.warnOnce(
+                "graft finds no default of " + key + " in Spark or Gluten, for " + own);
           }
           return Optional.empty();
         };
@@ -107,17 +109,18 @@ final class DeclarationRegistry {
     if (stock.stream()
         .map(DeliveryRule::declaration)
         .anyMatch(builtIn -> own.overlaps(builtIn) && !builtIn.equals(own.declaration()))) {
-      host.warnOnce("graft lays " + own + " over the built-in declaration, which differs");
+      environment.warnOnce("graft lays " + own + " over the built-in declaration, which differs");
     }
   }
 
   private void checkRegistration(SourcedDeclaration own) {
     Mutability mutability = own.declaration().mutability();
-    host.registration(own.declaration().key())
+    environment
+        .registration(own.declaration().key())
         .filter(registered -> registered != mutability)
         .ifPresent(
             registered ->
-                host.warnOnce(
+                environment.warnOnce(
                     String.format(
                         "graft follows %s, which says %s, but SQLConf treats the key as %s",
                         own, word(mutability), word(registered))));

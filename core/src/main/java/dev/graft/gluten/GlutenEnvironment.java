@@ -10,7 +10,7 @@ public interface GlutenEnvironment {
   List<SourcedDeclaration> declarations();
 
   /** A number that changes when this thread may see other jars or another start-up conf. */
-  int surroundings();
+  int declarationSourcesHash();
 
   Optional<String> ownerDefault(String key);
 

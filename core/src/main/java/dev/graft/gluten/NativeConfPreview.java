@@ -25,9 +25,9 @@ public final class NativeConfPreview {
   private final String version;
   private final String backend;
   private final Set<Correction> wanted;
-  private final GlutenEnvironment host;
+  private final GlutenEnvironment environment;
   private final Function<Channel, NativeConfCall> calls;
-  private final NativeConfResolver courier;
+  private final NativeConfResolver resolver;
   private final Redaction redaction;
   private final Map<Channel, Map<String, String>> delivered;
   private final DeclarationOrigins origins;
@@ -41,19 +41,19 @@ public final class NativeConfPreview {
       String version,
       String backend,
       Set<Correction> wanted,
-      GlutenEnvironment host,
+      GlutenEnvironment environment,
       Function<Channel, NativeConfCall> calls,
       List<Pattern> secretMarks) {
     this.version = version;
     this.backend = backend;
     this.wanted = wanted;
-    this.host = host;
+    this.environment = environment;
     this.calls = calls;
-    courier = new NativeConfResolver(version, backend, wanted, host);
-    delivered = deliver(courier);
+    resolver = new NativeConfResolver(version, backend, wanted, environment);
+    delivered = deliver(resolver);
 
     GlutenVersion nearest = GlutenVersion.nearest(version);
-    origins = new DeclarationOrigins(nearest, backend, wanted, courier.declared());
+    origins = new DeclarationOrigins(nearest, backend, wanted, resolver.declared());
     List<DeliveryRule> possible =
         BuiltInDeclarations.corrections(EnumSet.allOf(Correction.class), nearest, backend);
     possible.addAll(origins.rules());
@@ -65,7 +65,7 @@ public final class NativeConfPreview {
   }
 
   public String mode() {
-    return courier.laysOver() ? "overlay" : "registry";
+    return resolver.isOverlay() ? "overlay" : "registry";
   }
 
   public List<DeliveredSetting> arrivals() {
@@ -100,7 +100,7 @@ public final class NativeConfPreview {
       Set<Correction> more = EnumSet.of(correction);
       more.addAll(wanted);
       if (!more.equals(wanted)) {
-        deliver(new NativeConfResolver(version, backend, more, host))
+        deliver(new NativeConfResolver(version, backend, more, environment))
             .forEach((channel, after) -> changes.addAll(compare(correction, channel, after)));
       }
     }

@@ -29,7 +29,7 @@ public final class NativeConfResolver {
 
   private final String version;
   private final Set<Correction> corrections;
-  private final GlutenEnvironment host;
+  private final GlutenEnvironment environment;
   private final List<Declaration> watched = new ArrayList<>();
   private final AtomicReference<DeclarationRegistry> registry;
   private final AtomicBoolean overlay = new AtomicBoolean();
@@ -39,16 +39,16 @@ public final class NativeConfResolver {
 
   /** Takes the version as Gluten reports it. */
   public NativeConfResolver(
-      String version, String backend, Set<Correction> wanted, GlutenEnvironment host) {
+      String version, String backend, Set<Correction> wanted, GlutenEnvironment environment) {
     this.version = version;
     this.corrections = wanted;
-    this.host = host;
+    this.environment = environment;
     GlutenVersion nearest = GlutenVersion.nearest(version);
     List<DeliveryRule> stock = BuiltInDeclarations.stock(nearest, backend);
     registry =
         new AtomicReference<>(
             new DeclarationRegistry(
-                stock, BuiltInDeclarations.corrections(wanted, nearest, backend), host));
+                stock, BuiltInDeclarations.corrections(wanted, nearest, backend), environment));
     if (wanted.contains(Correction.MUTABILITY)) {
       watched.addAll(BuiltInDeclarations.readOnlyAtStartUp(nearest, backend));
     }
@@ -62,25 +62,25 @@ public final class NativeConfResolver {
     // First, because it initialises the conf objects that own defaults and registrations.
     CallResult original = CallResult.of(call::original);
     DeclarationRegistry current = discover();
-    ChannelRules selection = current.selection(channel);
+    ChannelRules rules = current.rules(channel);
     if (!overlay.get()) {
       // Twice, because a token or a static key may have changed between the two sides.
-      findDifference(channel, selection, call, conf, original)
+      findDifference(channel, rules, call, conf, original)
           .flatMap(
-              once -> findDifference(channel, selection, call, conf, CallResult.of(call::original)))
+              once -> findDifference(channel, rules, call, conf, CallResult.of(call::original)))
           .ifPresent(this::layOver);
     }
     if (!overlay.get()) {
-      host.infoOnce("graft gluten version=" + version + " mode=registry");
+      environment.infoOnce("graft gluten version=" + version + " mode=registry");
     }
 
     Optional<Map<String, String>> result = original.result();
     if (result.isPresent()) {
-      selection.change(conf, result.get(), !overlay.get());
+      rules.change(conf, result.get(), !overlay.get());
       watchStartUpKeys(channel, conf, result.get(), current);
 
       if (delivered.add(channel)) {
-        report(channel, selection, result.get().keySet());
+        report(channel, rules, result.get().keySet());
       }
     }
     return result;
@@ -105,20 +105,20 @@ public final class NativeConfResolver {
     return requireNonNull(registry.get()).declared();
   }
 
-  boolean laysOver() {
+  boolean isOverlay() {
     return overlay.get();
   }
 
   private DeclarationRegistry discover() {
-    int surroundings = host.surroundings();
-    if (!searched.contains(surroundings)) {
+    int declarationSourcesHash = environment.declarationSourcesHash();
+    if (!searched.contains(declarationSourcesHash)) {
       boolean late = delivered.contains(Channel.BACKEND);
-      List<SourcedDeclaration> found = host.declarations();
+      List<SourcedDeclaration> found = environment.declarations();
       registry.updateAndGet(known -> known.with(found, late));
       if (searched.size() >= MAX_SURROUNDINGS) {
         searched.clear();
       }
-      searched.add(surroundings);
+      searched.add(declarationSourcesHash);
     }
     DeclarationRegistry current = requireNonNull(registry.get());
     current.checkAgainstOwners();
@@ -127,18 +127,18 @@ public final class NativeConfResolver {
 
   private Optional<String> findDifference(
       Channel channel,
-      ChannelRules selection,
+      ChannelRules rules,
       NativeConfCall call,
       Map<String, String> conf,
       CallResult original) {
     if (!GlutenVersion.isKnown(version)) {
       return Optional.of("this version's lists are not built in");
     }
-    Optional<String> keys = CallResult.of(() -> selection.stock(conf)).difference(original);
+    Optional<String> keys = CallResult.of(() -> rules.stock(conf)).difference(original);
     if (!keys.isPresent() && !delivered.contains(channel)) {
       // A value that is set hides the default.
       keys =
-          CallResult.of(() -> selection.stock(emptyMap()))
+          CallResult.of(() -> rules.stock(emptyMap()))
               .difference(CallResult.of(call::originalDefaults));
     }
     return keys.map(each -> "its " + channel + " channel differs from that release in " + each);
@@ -146,7 +146,7 @@ public final class NativeConfResolver {
 
   private void layOver(String reason) {
     if (overlay.compareAndSet(false, true)) {
-      host.infoOnce("graft gluten version=" + version + " mode=overlay: " + reason);
+      environment.infoOnce("graft gluten version=" + version + " mode=overlay: " + reason);
     }
   }
 
@@ -163,16 +163,16 @@ public final class NativeConfResolver {
       current.declared().forEach(each -> declarations.add(each.declaration()));
       Map<String, String> withheld = new HashMap<>(conf);
       withheld.keySet().removeAll(result.keySet());
-      values.warnOfChanges(withheld, declarations, host);
+      values.warnOfChanges(withheld, declarations, environment);
     }
   }
 
-  private void report(Channel channel, ChannelRules selection, Set<String> keys) {
-    host.infoOnce(
+  private void report(Channel channel, ChannelRules rules, Set<String> keys) {
+    environment.infoOnce(
         String.format(
             "graft gluten delivered on the %s channel: declared or corrected %s, built in %s",
             channel,
-            keys.stream().filter(selection::changes).sorted().collect(toList()),
-            keys.stream().filter(key -> !selection.changes(key)).sorted().collect(toList())));
+            keys.stream().filter(rules::changes).sorted().collect(toList()),
+            keys.stream().filter(key -> !rules.changes(key)).sorted().collect(toList())));
   }
 }

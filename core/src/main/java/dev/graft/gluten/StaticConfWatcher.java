@@ -17,14 +17,14 @@ final class StaticConfWatcher {
   }
 
   void warnOfChanges(
-      Map<String, String> session, List<Declaration> declarations, GlutenEnvironment host) {
+      Map<String, String> session, List<Declaration> declarations, GlutenEnvironment environment) {
     for (Declaration declaration : declarations) {
       if (declaration.mutability() == Mutability.STATIC) {
         session.forEach(
             (key, value) -> {
               if (isAbout(declaration, key)
                   && !Objects.equals(hashes.get(key), Objects.hashCode(value))) {
-                host.warnOnce(
+                environment.warnOnce(
                     "graft: changing "
                         + key
                         + " has no effect on native code, which reads it only at start-up");

@@ -27,9 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SettingsFileTest {
   private static final String FLAG = "spark.comet.cbo.enabled";
   private static final String NUMBER = "spark.comet.cbo.defaultRowCount";
-  private static final String FOLDER = "spark.graft.history.dir";
+  private static final String DIRECTORY = "spark.graft.history.dir";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
   private final List<String> warnings = new ArrayList<>();
 
   @ParameterizedTest
@@ -62,7 +62,7 @@ class SettingsFileTest {
   @Test
   void aPathMayHoldAnything() throws IOException {
     String path = "/data/a b,c=d/\u00E9t\u00E9#1";
-    assertThat(read(FOLDER + " = " + path, UTF_8).get(HistoryKeys.DIRECTORY)).isEqualTo(path);
+    assertThat(read(DIRECTORY + " = " + path, UTF_8).get(HistoryKeys.DIRECTORY)).isEqualTo(path);
   }
 
   @ParameterizedTest
@@ -74,9 +74,9 @@ class SettingsFileTest {
         "Spark.Comet.CBO.Enabled true | case matters in a key. Write " + FLAG,
         "--conf F=true                | a line must start with its key",
         "\"F\": \"true\"              | a line must start with its key",
-        FOLDER + " \"/data\"          | no quotes or comment",
-        FOLDER + " /data # shared     | no quotes or comment",
-        FOLDER + " /caf\u00E9         | not UTF-8"
+        DIRECTORY + " ~/data             | only a shell expands",
+        DIRECTORY + " /data # shared     | no comment after it",
+        DIRECTORY + " /caf\u00E9         | not UTF-8"
       })
   void whatIsAmbiguousIsNamedAndNotGuessed(String line, String cause) throws IOException {
     Settings settings = read("\n" + expand(line), ISO_8859_1);
@@ -140,7 +140,7 @@ class SettingsFileTest {
   }
 
   private Settings read(String text, Charset charset) throws IOException {
-    Path file = Files.write(folder.resolve("a, b=c: graft.conf"), text.getBytes(charset));
+    Path file = Files.write(directory.resolve("a, b=c: graft.conf"), text.getBytes(charset));
     return GraftConf.resolve(
         LocalSettingsFile.read(file.toString(), GraftConf::owns, warnings::add), warnings::add);
   }

@@ -10,7 +10,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ValueFormatTest {
   @ParameterizedTest
-  @CsvSource({"250ms, PT0.25S", "2s, PT2S", "0s,", "2,", "1m,"})
+  @CsvSource({
+    "250ms, PT0.25S",
+    "2s, PT2S",
+    "1m, PT1M",
+    "1min, PT1M",
+    "1h, PT1H",
+    "2S, PT2S",
+    "500MS, PT0.5S",
+    "1.5s, PT1.5S",
+    "0s,",
+    "2,",
+    "1 week,"
+  })
   void aTimeHasAUnitAndIsAboveZero(String text, Duration time) {
     assertThat(ValueFormat.duration().parse(text)).isEqualTo(Optional.ofNullable(time));
   }
@@ -31,5 +43,21 @@ class ValueFormatTest {
   })
   void anEstimatorIsAClassOrAWebAddress(String text, boolean allowed) {
     assertThat(ValueFormat.classOrUrl().parse(text).isPresent()).isEqualTo(allowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '`',
+      value = {
+        "\"/a b\", /a b",
+        "'/a', /a",
+        "/a/~b, /a/~b",
+        "~/gh,",
+        "$HOME/gh,",
+        "\"~/gh\",",
+        "\"/a,"
+      })
+  void aPathMayBeQuotedButNotLeftForAShellToExpand(String text, String path) {
+    assertThat(ValueFormat.path("a path").parse(text)).isEqualTo(Optional.ofNullable(path));
   }
 }

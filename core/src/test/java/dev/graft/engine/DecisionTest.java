@@ -1,24 +1,23 @@
 package dev.graft.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
 
-import dev.graft.GraftConf;
 import dev.graft.api.Cost;
 import dev.graft.api.Engine;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
-import dev.graft.config.RawSetting;
-import dev.graft.config.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DecisionTest {
+  private static final Estimate SPARK_IS_FASTER = Estimate.of(Cost.of(1, 1000));
   private static final Operator SCAN =
       Operator.builder("CometScan", OperatorKind.SCAN, Engine.COMET).rows(5000).build();
   private static final Operator TRANSITION =
@@ -55,19 +54,48 @@ class DecisionTest {
         .contains("Reason: " + reason + "; the estimate would choose Spark\n");
   }
 
-  @ParameterizedTest
-  @CsvSource({",, false", "true,, true", ", /history, true", "false, /history, false"})
-  void aHistoryFolderTurnsTheOptimizerOnUnlessItsSwitchIsSet(
-      String optimizer, String folder, boolean on) {
-    List<RawSetting> entries = new ArrayList<>();
-    if (optimizer != null) {
-      entries.add(RawSetting.inSession("spark.comet.cbo.enabled", optimizer));
-    }
-    if (folder != null) {
-      entries.add(RawSetting.atStartUp("spark.graft.history.dir", folder, "the file"));
-    }
-    assertThat(EngineKeys.askForOptimizer(GraftConf.resolve(entries, problem -> fail(problem))))
-        .isEqualTo(on);
+  @Test
+  void noThresholdOverridesAVeto() {
+    Decision decision = decide("choose", SPARK_IS_FASTER, vetoing(Candidate.SPARK));
+    assertThat(decision.candidate()).isEqualTo(Candidate.COMET);
+    assertThat(new Explanation(decision).summary())
+        .contains("Veto: Spark is vetoed, because of a test\n");
+  }
+
+  @Test
+  void aPinOverridesAVeto() {
+    Decision decision = decide("spark", SPARK_IS_FASTER, vetoing(Candidate.SPARK));
+    assertThat(decision.candidate()).isEqualTo(Candidate.SPARK);
+    assertThat(decision.overriddenVetoes()).hasSize(1);
+  }
+
+  @Test
+  void aQueryWithEveryCandidateVetoedRunsAsItWouldWithoutGraft() {
+    Decision decision =
+        decide("choose", SPARK_IS_FASTER, vetoing(Candidate.SPARK), vetoing(Candidate.COMET));
+    assertThat(decision.candidate()).isEqualTo(Candidate.COMET);
+    assertThat(new Explanation(decision).summary()).contains("Reason: every candidate is vetoed");
+  }
+
+  @Test
+  void anExpensiveRuleChecksOnlyACandidateThatWouldRun() {
+    List<Candidate> checked = new ArrayList<>();
+    VetoRule expensive =
+        new VetoRule() {
+          @Override
+          public Optional<Veto> check(Candidate candidate) {
+            checked.add(candidate);
+            return vetoing(Candidate.SPARK).check(candidate);
+          }
+
+          @Override
+          public boolean isExpensive() {
+            return true;
+          }
+        };
+    decide("choose", Estimate.of(Cost.of(2, 1)), expensive);
+    assertThat(checked).containsExactly(Candidate.COMET);
+    assertThat(decide("choose", SPARK_IS_FASTER, expensive).candidate()).isEqualTo(Candidate.COMET);
   }
 
   @Test
@@ -100,13 +128,20 @@ class DecisionTest {
         .contains("Decided by: " + name);
   }
 
-  private static Decision decide(String mode, Estimate estimate) {
-    List<RawSetting> entries = List.of(RawSetting.inSession(EngineKeys.MODE.key(), mode));
-    return Decision.of(
-        PLAN,
-        estimate,
-        "built in",
-        Settings.resolve(EngineKeys.ALL, entries, problem -> fail(problem)));
+  private static Decision decide(String mode, Estimate estimate, VetoRule... rules) {
+    PlanEstimate costs = PlanEstimate.of(PLAN, estimate, "built in", 1);
+    return Decision.make(
+        EngineMode.valueOf(mode.toUpperCase(Locale.ROOT)),
+        costs,
+        List.of(Candidate.COMET, Candidate.SPARK),
+        List.of(rules),
+        costs);
+  }
+
+  private static VetoRule vetoing(Candidate vetoed) {
+    return candidate ->
+        Optional.of(Veto.of(vetoed, Veto.Kind.MEMORY, "of a test"))
+            .filter(veto -> candidate.equals(vetoed));
   }
 
   private static Operator above(Operator input, String name, OperatorKind kind, Engine engine) {

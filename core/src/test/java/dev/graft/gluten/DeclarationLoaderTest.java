@@ -1,6 +1,7 @@
 package dev.graft.gluten;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.graft.api.Declaration;
 import dev.graft.api.DeclarationProvider;
@@ -54,6 +55,22 @@ class DeclarationLoaderTest {
     }
 
     assertThat(warnings).containsExactly("graft skips all declarations after the first 2000");
+  }
+
+  @Test
+  void aDeclarationsFileOfTheFirstReleaseOpensWhole() throws IOException {
+    URL[] jar = {Path.of("src/test/resources/released-0.1.0").toUri().toURL()};
+    try (URLClassLoader loader = new URLClassLoader(jar)) {
+      assertThat(
+              DeclarationLoader.find(List.of(), List.of(loader), "velox", warning -> fail(warning)))
+          .extracting(declared -> declared.declaration().toString())
+          .containsExactlyInAnyOrder(
+              "spark.acme.size static, bytes=b",
+              "spark.acme.buffer static, as=acme.buffer, bytes=k, fallback=spark.acme.size, with a default",
+              "spark.acme.extra. modifiable, prefix, backend=velox, time=ms",
+              "spark.acme.mode modifiable, upper-case, owner-default",
+              "spark.acme.label modifiable, with a default");
+    }
   }
 
   public static final class Endless implements DeclarationProvider {

@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
-/** A host whose Gluten does what the built-in tables say, and then whatever a patch says. */
+/** A environment whose Gluten does what the built-in tables say, and then whatever a patch says. */
 final class FakeGluten implements GlutenEnvironment {
   final Set<String> log = ConcurrentHashMap.newKeySet();
   final Set<String> staticKeys = ConcurrentHashMap.newKeySet();
 
-  final NativeConfResolver courier;
+  final NativeConfResolver resolver;
   BiConsumer<Map<String, String>, Map<String, String>> patch = (conf, result) -> {};
 
   private final List<RawSetting> entries = new ArrayList<>();
@@ -30,7 +30,7 @@ final class FakeGluten implements GlutenEnvironment {
           channel,
           new ChannelRules(channel, BuiltInDeclarations.stock(version, backend), List.of(), this));
     }
-    courier = new NativeConfResolver(version.reported(), backend, corrections, this);
+    resolver = new NativeConfResolver(version.reported(), backend, corrections, this);
   }
 
   void declare(String key, String line) {
@@ -46,7 +46,7 @@ final class FakeGluten implements GlutenEnvironment {
 
   Map<String, String> deliver(Channel channel, Map<String, String> conf) {
     NativeConfCall call = call(channel, conf);
-    return courier.deliver(channel, call).orElseGet(call::original);
+    return resolver.deliver(channel, call).orElseGet(call::original);
   }
 
   NativeConfCall call(Channel channel, Map<String, String> conf) {
@@ -79,7 +79,7 @@ final class FakeGluten implements GlutenEnvironment {
   }
 
   @Override
-  public int surroundings() {
+  public int declarationSourcesHash() {
     return entries.size();
   }
 

@@ -98,7 +98,7 @@ class NativeConfResolverTest {
       each.declare("differs", "static, default=" + each.equals(other));
       each.deliver(BACKEND, Map.of());
     }
-    assertThat(ConfDiff.between(gluten.courier.signature(), other.courier.signature()))
+    assertThat(ConfDiff.between(gluten.resolver.signature(), other.resolver.signature()))
         .containsExactly("differs", "the correction redaction");
   }
 

@@ -1,6 +1,8 @@
 package dev.graft.jar;
 
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -11,8 +13,21 @@ import java.util.jar.JarFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** That core uses no Spark, Scala or ASM needs no rule: they are not on its class path. */
+/** That core uses no Spark, Scala or Byte Buddy needs no rule: they are not on its class path. */
 class ArchitectureIT {
+  private static final String[] COMET = {
+    "dev.graft.engine..",
+    "..agent.estimator",
+    "..agent.store",
+    "..spark.engine",
+    "..spark.plan",
+    "..spark.veto",
+    "..spark.bound",
+    "..spark.history",
+    "..spark.calibration"
+  };
+  private static final String[] GLUTEN = {"dev.graft.gluten", "..spark.gluten"};
+
   private static JavaClasses graft;
 
   @BeforeAll
@@ -29,7 +44,7 @@ class ArchitectureIT {
   void onePackageKnowsSparksTypes() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.graft.spark..")
+        .resideOutsideOfPackage("dev.graft.agent.spark..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark..", "scala..")
@@ -37,10 +52,10 @@ class ArchitectureIT {
   }
 
   @Test
-  void onlyThatAndTheStoreKnowHadoops() {
+  void onlyTheSparkAdaptersAndTheStoreKnowHadoopsTypes() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.graft.spark..", "dev.graft.store")
+        .resideOutsideOfPackages("dev.graft.agent.spark..", "dev.graft.agent.store")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.hadoop..")
@@ -48,13 +63,13 @@ class ArchitectureIT {
   }
 
   @Test
-  void onlyWeavingKnowsBytecode() {
+  void onlyInstrumentationKnowsByteBuddy() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.graft.weave")
+        .resideOutsideOfPackage("dev.graft.agent.instrument")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("dev.graft.shaded.asm..")
+        .resideInAPackage("dev.graft.shaded.bytebuddy..")
         .check(graft);
   }
 
@@ -62,26 +77,70 @@ class ArchitectureIT {
   void theApiStandsAlone() {
     classes()
         .that()
-        .resideInAPackage("dev.graft.api")
+        .resideInAPackage("dev.graft.api..")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage("dev.graft.api", "java..", "org.jspecify..", "com.google.auto.value..")
+        .resideInAnyPackage(
+            "dev.graft.api..", "java..", "org.jspecify..", "com.google.auto.value..")
         .check(graft);
   }
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.graft.(*)..").should().beFreeOfCycles().check(graft);
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(graft);
   }
 
   @Test
-  void itIsAGoodGuest() {
+  void nothingPrintsOpensAPortOrUsesJdkInternals() {
     noClasses()
         .should()
         .accessField(System.class, "out")
         .orShould()
         .dependOnClassesThat()
         .haveNameMatching("sun\\..*|jdk\\.internal\\..*|java\\.net\\.ServerSocket")
+        .check(graft);
+  }
+
+  @Test
+  void theTwoFeaturesNeverImportEachOther() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(COMET)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(GLUTEN)
+        .check(graft);
+    noClasses()
+        .that()
+        .resideInAnyPackage(GLUTEN)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(COMET)
+        .check(graft);
+  }
+
+  @Test
+  void theRuntimeHoldsTheOnlyStaticState() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areNotDeclaredIn("dev.graft.agent.runtime.GraftRuntime")
+        .should()
+        .beFinal()
+        .andShould()
+        .notHaveRawType(nameMatching(".*\\.(ThreadLocal|Atomic\\w+|Concurrent\\w+|LongAdder)"))
+        .check(graft);
+  }
+
+  @Test
+  void noDecisionRestsOnAStackTrace() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("Exceptions")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(StackTraceElement.class)
         .check(graft);
   }
 }

@@ -20,8 +20,12 @@ class JarIT {
   void holdsOnlyItsOwnPackagesAndItsLicences() throws IOException {
     try (JarFile jar = new JarFile(JAR)) {
       assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
-          .filteredOn(name -> !name.startsWith("dev/graft/"))
-          .containsExactlyInAnyOrder("META-INF/MANIFEST.MF", "META-INF/LICENSE", "META-INF/NOTICE");
+          .filteredOn(name -> !name.matches("(META-INF/versions/\\d+/)?dev/graft/.*"))
+          .containsExactlyInAnyOrder(
+              "META-INF/MANIFEST.MF",
+              "META-INF/LICENSE",
+              "META-INF/NOTICE",
+              "META-INF/services/dev.graft.api.internal.OwnerDefaultsProvider");
     }
   }
 
@@ -33,7 +37,8 @@ class JarIT {
   @Test
   void everyClassLoadsOnJava8() throws IOException {
     try (JarFile jar = new JarFile(JAR)) {
-      List<JarEntry> classes = jar.stream().filter(e -> e.getName().endsWith(".class")).toList();
+      List<JarEntry> classes =
+          jar.stream().filter(e -> e.getName().matches("dev/.*\\.class")).toList();
       assertThat(classes).isNotEmpty();
       for (JarEntry entry : classes) {
         int version = ByteBuffer.wrap(jar.getInputStream(entry).readNBytes(8)).getShort(6);

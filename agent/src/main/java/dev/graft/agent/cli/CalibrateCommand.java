@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "calibrate",
     description = {
-      "Measures the cost model's prices on this cluster, and writes them to a profile.",
+      "Measures the cost model's coefficients on this cluster, and writes them to a profile.",
       "Run it with spark-submit in client mode, with the Comet settings of your jobs."
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
@@ -39,7 +39,7 @@ final class CalibrateCommand implements Callable<Integer> {
 
   @Option(
       names = "--scratch",
-      paramLabel = "FOLDER",
+      paramLabel = "DIRECTORY",
       description =
           "Where to keep 100 MB of tables for each core meanwhile. All executors must reach it. Default: Spark's warehouse.")
   private @Nullable String scratch;
@@ -71,7 +71,10 @@ final class CalibrateCommand implements Callable<Integer> {
       CoefficientFit fit = new CoefficientFit(samples);
       ProfileWriter profile =
           new ProfileWriter(
-              calibration.sparkVersion(), calibration.cometVersion(), fit.error(), fit.prices());
+              calibration.sparkVersion(),
+              calibration.cometVersion(),
+              fit.error(),
+              fit.coefficients());
       profile.comment(
           "Each probe's task time in ms on Spark and on Comet, and the model's speed-up.");
       for (CalibrationSample sample : samples) {

@@ -58,11 +58,11 @@ public final class Main {
 
   /** Fails before a command has done its work, not after. */
   static void requireWritable(Path file, CommandSpec command) {
-    Path folder = file.toAbsolutePath().getParent();
-    if (folder == null
+    Path directory = file.toAbsolutePath().getParent();
+    if (directory == null
         || Files.isDirectory(file)
-        || !Files.isDirectory(folder)
-        || !Files.isWritable(folder)) {
+        || !Files.isDirectory(directory)
+        || !Files.isWritable(directory)) {
       throw new ParameterException(command.commandLine(), "Cannot write the file " + file);
     }
   }

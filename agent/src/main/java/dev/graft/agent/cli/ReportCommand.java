@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import dev.graft.agent.spark.history.StoredHistories;
+import dev.graft.agent.spark.history.HistoryReader;
 import dev.graft.engine.history.QuerySavings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "report",
     description = {
-      "Turns a history folder into one page of HTML.",
+      "Turns a history directory into one page of HTML.",
       "It needs Spark for Hadoop's file systems, and starts no job."
     })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
@@ -31,8 +31,8 @@ final class ReportCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private CommandOutput output;
 
-  @Parameters(paramLabel = "FOLDER", description = "The value of spark.graft.history.dir.")
-  private String folder;
+  @Parameters(paramLabel = "DIRECTORY", description = "The value of spark.graft.history.dir.")
+  private String directory;
 
   @Option(
       names = {"-o", "--output"},
@@ -48,13 +48,13 @@ final class ReportCommand implements Callable<Integer> {
       return SparkSubmitLauncher.runLocally(spec);
     }
     List<QuerySavings> queries =
-        StoredHistories.read(folder, output::warn).stream()
+        HistoryReader.read(directory, output::warn).stream()
             .sorted(comparing(history -> history.query().toString()))
             .map(history -> new QuerySavings(history.asOf(System.currentTimeMillis())))
             .collect(toList());
     if (queries.isEmpty()) {
       output.warn(
-          "graft finds no runs in the folder. Jobs record them if they have the agent, Comet and spark.graft.history.dir");
+          "graft finds no runs in the directory. Jobs record them if they have the agent, Comet and spark.graft.history.dir");
     }
     Files.write(page, ReportPage.of(queries).getBytes(UTF_8));
 

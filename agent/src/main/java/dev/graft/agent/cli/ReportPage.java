@@ -76,7 +76,7 @@ public final class ReportPage {
   private void addQueries() {
     page.add(
         "<p>Runs, oldest first: <b class='comet'>Comet</b>, <b class='spark'>Spark</b>, <b class='other'>Comet with other settings</b>. A ring is a trial, and a cross did not finish.</p>"
-            + "<table><tr><th>Query<th>Choice<th>Time<th>Runs");
+            + "<table><tr><th>Query<th>DecisionSummary<th>Time<th>Runs");
     Map<QuerySavings, Double> effects =
         queries.stream().collect(toMap(query -> query, ReportPage::effect));
     queries.stream()

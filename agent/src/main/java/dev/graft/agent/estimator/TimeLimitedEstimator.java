@@ -82,7 +82,7 @@ public final class TimeLimitedEstimator {
       Throwable cause = requireNonNull(e.getCause());
       failed(cause instanceof InvocationTargetException ? requireNonNull(cause.getCause()) : cause);
     } catch (InterruptedException e) {
-      // The query was cancelled, which is no fault of the estimator.
+      // The query was cancelled, which is not a failure of the estimator.
       Thread.currentThread().interrupt();
     } finally {
       // One that is still loading its model may finish, for the sake of later queries.

@@ -1,4 +1,4 @@
-/** Finds the estimator that the settings ask for, and contains its faults. */
+/** Finds the estimator that the settings ask for, and contains its failures. */
 @NullMarked
 package dev.graft.agent.estimator;
 

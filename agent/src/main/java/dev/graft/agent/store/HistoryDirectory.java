@@ -53,14 +53,14 @@ public final class HistoryDirectory implements Closeable {
   public static List<QueryHistory> readAll(
       String path, Configuration conf, Consumer<String> warnings) throws IOException {
     List<QueryHistory> histories = new ArrayList<>();
-    try (HistoryDirectory folder = open(path, conf, warnings)) {
-      for (FileStatus child : folder.files.listStatus(folder.root)) {
+    try (HistoryDirectory directory = open(path, conf, warnings)) {
+      for (FileStatus child : directory.files.listStatus(directory.root)) {
         if (child.isDirectory() && child.getPath().getName().length() == SHARD_DIGITS) {
-          HistoryShard shard = new HistoryShard(folder.files, child.getPath(), warnings);
+          HistoryShard shard = new HistoryShard(directory.files, child.getPath(), warnings);
           for (QueryFingerprint query : shard.queries()) {
             try {
               HistoryShard.Contents contents = shard.contentsOf(query);
-              histories.add(contents.overtaken ? folder.read(query) : contents.history);
+              histories.add(contents.overtaken ? directory.read(query) : contents.history);
             } catch (IOException e) {
               warnings.accept("graft skips the query " + query + ": " + Exceptions.firstLine(e));
             }

@@ -21,7 +21,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** One listing of one of the folder's subfolders. Other drivers may have changed it since. */
+/**
+ * One listing of one of the directory's subdirectories. Other drivers may have changed it since.
+ */
 final class HistoryShard {
   static final int MAX_QUERIES = 64;
   private static final long MAX_IDLE_MILLIS = DAYS.toMillis(100);

@@ -10,11 +10,11 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** One thread, and a client of the folder that only it uses. */
+/** One thread, and a client of the directory that only it uses. */
 final class StoreWorker {
   /** It may be done twice. */
   interface Work<T> {
-    T applyTo(HistoryDirectory folder) throws IOException;
+    T applyTo(HistoryDirectory directory) throws IOException;
   }
 
   private final Executor thread = DaemonThreads.pool("graft-history", 1);
@@ -54,29 +54,29 @@ final class StoreWorker {
   }
 
   private <T> T attempt(Work<T> work) throws Exception {
-    HistoryDirectory folder = kept;
-    if (folder != null) {
+    HistoryDirectory directory = kept;
+    if (directory != null) {
       try {
-        return work.applyTo(folder);
+        return work.applyTo(directory);
       } catch (IOException | RuntimeException e) {
         // The job may have closed all of Hadoop's file systems, or set other keys since. A client
         // that stays open is replaced ever more rarely, so that few are left behind.
-        if (!folder.canBeClosed() && Long.bitCount(++failures) > 1) {
+        if (!directory.canBeClosed() && Long.bitCount(++failures) > 1) {
           throw e;
         }
         close();
       }
     }
-    folder = opener.call();
-    kept = folder;
-    return work.applyTo(folder);
+    directory = opener.call();
+    kept = directory;
+    return work.applyTo(directory);
   }
 
   private void close() {
     try (HistoryDirectory stale = kept) {
       kept = null;
-    } catch (Throwable fault) {
-      log.exception("graft could not close its history", fault);
+    } catch (Throwable thrown) {
+      log.exception("graft could not close its history", thrown);
     }
   }
 }

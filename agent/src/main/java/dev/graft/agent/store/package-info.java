@@ -1,4 +1,4 @@
-/** Keeps histories in a folder of any Hadoop file system. */
+/** Keeps histories in a directory of any Hadoop file system. */
 @NullMarked
 package dev.graft.agent.store;
 

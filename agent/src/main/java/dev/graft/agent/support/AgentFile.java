@@ -40,7 +40,7 @@ public final class AgentFile {
   /**
    * Returns the entries under Graft's prefixes, or none if no file was given.
    *
-   * @param fetched where Spark has put its {@code --files}, unless that is the working folder
+   * @param fetched where Spark has put its {@code --files}, unless that is the working directory
    * @throws IOException with a message for the user, at every call, if the file could not be read
    */
   public synchronized List<RawSetting> entries(Optional<String> fetched) throws IOException {
@@ -67,7 +67,7 @@ public final class AgentFile {
 
   private static String locate(String path, Optional<String> fetched) {
     return fetched
-        .map(folder -> new File(folder, path))
+        .map(directory -> new File(directory, path))
         .filter(sent -> sent.exists() && !new File(path).exists())
         .map(File::getPath)
         .orElse(path);

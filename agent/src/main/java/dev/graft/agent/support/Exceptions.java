@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Faults in words. Most messages are left out, because Spark's quote literals and whole plans, and
- * a plug-in's may quote anything.
+ * Exceptions in words. Most messages are left out, because Spark's quote literals and whole plans,
+ * and a plug-in's may quote anything.
  */
 public final class Exceptions {
   private static final int MAX_CAUSES = 20;
@@ -14,10 +14,10 @@ public final class Exceptions {
 
   private Exceptions() {}
 
-  /** The fault and its causes, outermost first. */
-  public static List<Throwable> chain(Throwable fault) {
+  /** The exception and its causes, outermost first. */
+  public static List<Throwable> chain(Throwable thrown) {
     List<Throwable> chain = new ArrayList<>();
-    for (Throwable each = fault;
+    for (Throwable each = thrown;
         each != null && chain.size() < MAX_CAUSES;
         each = each.getCause()) {
       chain.add(each);
@@ -32,25 +32,25 @@ public final class Exceptions {
   }
 
   /** One line: a message that names only classes, or else the class and the place. */
-  public static String describe(Throwable fault) {
-    if (fault instanceof GraftException) {
-      return String.valueOf(fault.getMessage());
+  public static String describe(Throwable thrown) {
+    if (thrown instanceof GraftException) {
+      return String.valueOf(thrown.getMessage());
     }
-    for (Throwable cause : chain(fault)) {
+    for (Throwable cause : chain(thrown)) {
       if (cause instanceof LinkageError
           || cause instanceof ClassNotFoundException
           || cause instanceof NoSuchMethodException) {
         return firstLine(cause);
       }
     }
-    StackTraceElement[] stack = fault.getStackTrace();
-    return fault.getClass().getName() + (stack.length == 0 ? "" : " at " + stack[0]);
+    StackTraceElement[] stack = thrown.getStackTrace();
+    return thrown.getClass().getName() + (stack.length == 0 ? "" : " at " + stack[0]);
   }
 
   /** The stack trace, without messages. */
-  static String trace(Throwable fault) {
+  static String trace(Throwable thrown) {
     StringBuilder trace = new StringBuilder();
-    for (Throwable cause : chain(fault)) {
+    for (Throwable cause : chain(thrown)) {
       trace.append('\n').append(cause.getClass().getName());
       for (StackTraceElement frame : cause.getStackTrace()) {
         trace.append("\n\tat ").append(frame);

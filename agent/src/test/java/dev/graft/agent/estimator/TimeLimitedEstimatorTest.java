@@ -3,6 +3,7 @@ package dev.graft.agent.estimator;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.agent.support.Log;
 import dev.graft.api.Cost;
 import dev.graft.api.CostEstimator;
 import dev.graft.api.Engine;
@@ -28,7 +29,7 @@ class TimeLimitedEstimatorTest {
   void anEstimatorThatIgnoresInterruptsIsLeftBehind() {
     Semaphore gate = new Semaphore(0);
     TimeLimitedEstimator hanging =
-        guard(
+        timeLimited(
             (spark, comet, builtIn) -> {
               gate.acquireUninterruptibly();
               return Optional.of(builtIn);
@@ -50,7 +51,10 @@ class TimeLimitedEstimatorTest {
         };
     // A thread that has not begun by the deadline never does.
     for (int attempt = 0; attempt < 100 && !gate.hasQueuedThreads(); attempt++) {
-      assertThat(ask(new TimeLimitedEstimator("test", slow, clock::get), Duration.ofMillis(200)))
+      assertThat(
+              ask(
+                  new TimeLimitedEstimator("test", slow, clock::get, () -> {}, new Log()),
+                  Duration.ofMillis(200)))
           .isEmpty();
     }
 
@@ -62,7 +66,7 @@ class TimeLimitedEstimatorTest {
   void threeFailuresInARowEarnARestOfAMinute() {
     AtomicInteger calls = new AtomicInteger();
     TimeLimitedEstimator flaky =
-        guard(
+        timeLimited(
             (spark, comet, builtIn) -> {
               if (calls.incrementAndGet() <= 4) {
                 throw new StackOverflowError();
@@ -84,7 +88,7 @@ class TimeLimitedEstimatorTest {
   void abstainingIsNoFailure() {
     AtomicInteger calls = new AtomicInteger();
     TimeLimitedEstimator shy =
-        guard(
+        timeLimited(
             (spark, comet, builtIn) ->
                 Optional.of(builtIn).filter(any -> calls.incrementAndGet() > 5));
     for (int query = 0; query < 5; query++) {
@@ -102,14 +106,16 @@ class TimeLimitedEstimatorTest {
               new Semaphore(0).acquire();
               return null;
             },
-            clock::get);
+            clock::get,
+            () -> {},
+            new Log());
     Thread.currentThread().interrupt();
     assertThat(ask(waiting, AMPLE)).isEmpty();
     assertThat(Thread.interrupted()).isTrue();
   }
 
-  private TimeLimitedEstimator guard(CostEstimator estimator) {
-    return new TimeLimitedEstimator("test", deadline -> estimator, clock::get);
+  private TimeLimitedEstimator timeLimited(CostEstimator estimator) {
+    return new TimeLimitedEstimator("test", deadline -> estimator, clock::get, () -> {}, new Log());
   }
 
   private static Optional<Estimate> ask(TimeLimitedEstimator estimator, Duration deadline) {

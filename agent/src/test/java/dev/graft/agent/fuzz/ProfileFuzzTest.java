@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 public class ProfileFuzzTest {
   @Test
-  void aProfileGivesUsablePricesAndWarnings() throws IOException {
+  void aProfileGivesUsableCoefficientsAndWarnings() throws IOException {
     String good =
         """
         spark.graft.profile.format 1
@@ -29,12 +29,12 @@ public class ProfileFuzzTest {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     Path file = Files.write(Files.createTempFile("profile", ".conf"), input);
     try {
-      Settings prices =
+      Settings coefficients =
           Profiles.load(
               "1.2.0",
               Optional.of(file.toString()),
               warning -> assertThat(warning).startsWith("graft"));
-      assertThat(new CostModel(prices).estimate(SettingsFuzzTest.SCAN).speedup()).isFinite();
+      assertThat(new CostModel(coefficients).estimate(SettingsFuzzTest.SCAN).speedup()).isFinite();
     } finally {
       Files.delete(file);
     }

@@ -1,15 +1,22 @@
 package dev.graft.agent.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
+import dev.graft.agent.support.Log;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class HookTransformerTest {
-  private static final String TARGET = AdviceTest.Target.class.getName();
+  private static final String TARGET = WeaverTest.Target.class.getName();
   private static final ClassLoader LOADER = HookTransformerTest.class.getClassLoader();
-  private static final Hook FITTING = AdviceTest.hook("EXCLAIM", "String");
+  private static final Hook FITTING =
+      new Hook(WeaverTest.ExclaimAdvice.class, "String apply(String)");
 
   private final List<String> heard = new ArrayList<>();
 
@@ -17,13 +24,14 @@ class HookTransformerTest {
   void weavesAMatchingMethod() throws Exception {
     assertThat(transform(transformer(FITTING), LOADER))
         .isNotNull()
-        .isNotEqualTo(AdviceTest.target());
+        .isNotEqualTo(WeaverTest.target());
     assertThat(heard).containsExactly("woven");
   }
 
   @Test
   void oneChangedSignatureLeavesTheWholeClassAlone() throws Exception {
-    HookTransformer transformer = transformer(FITTING, AdviceTest.hook("EXCLAIM", "int"));
+    HookTransformer transformer =
+        transformer(FITTING, new Hook(WeaverTest.ExclaimAdvice.class, "String apply(int)"));
     assertThat(transform(transformer, LOADER)).isNull();
     assertThat(transformer.missingHook(LOADER))
         .contains(TARGET + " has no method String apply(int)");
@@ -49,12 +57,17 @@ class HookTransformerTest {
   }
 
   private HookTransformer transformer(Hook... hooks) {
-    return new HookTransformer(
-        List.of(hooks), (type, loader, refusal) -> heard.add(refusal.orElse("woven")));
+    InstrumentationModule module = mock(InstrumentationModule.class);
+    when(module.targets()).thenReturn(List.of(TARGET));
+    when(module.hooks(TARGET)).thenReturn(List.of(hooks));
+    doAnswer(call -> heard.add(call.<Optional<String>>getArgument(2).orElse("woven")))
+        .when(module)
+        .onLoad(any(), any(), any());
+    return new HookTransformer(module, new Log());
   }
 
   private static byte[] transform(HookTransformer transformer, ClassLoader loader)
       throws Exception {
-    return transformer.transform(loader, TARGET.replace('.', '/'), null, null, AdviceTest.target());
+    return transformer.transform(loader, TARGET.replace('.', '/'), null, null, WeaverTest.target());
   }
 }

@@ -16,7 +16,7 @@ public final class CrashingWriter {
 
   private CrashingWriter() {}
 
-  /** Takes the folder, and {@code writing} or {@code cleaning}. */
+  /** Takes the directory, and {@code writing} or {@code cleaning}. */
   public static void main(String[] arguments) throws IOException {
     Path root = new Path(arguments[0]);
     FileSystem real = root.getFileSystem(new Configuration());

@@ -2,6 +2,7 @@ package dev.graft.agent.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.agent.support.Log;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,9 +43,12 @@ class HdfsHistoryDirectoryTest extends HistoryDirectoryContract {
     FileSystem.closeAll();
     HistoryStore store =
         new HistoryStore(
-            () -> HistoryDirectory.open(root.toString(), graftsOwn), Duration.ofMinutes(1));
+            () -> HistoryDirectory.open(root.toString(), graftsOwn, warning -> {}),
+            Duration.ofMinutes(1),
+            new Log());
 
-    store.saveNow(Histories.of(Histories.QUERY, "run"));
+    store.saveSoon(Histories.of(Histories.QUERY, "run"));
+    assertThat(store.read(Histories.QUERY)).isPresent();
     assertThat(root.getFileSystem(new Configuration()).getConf().get("whose")).isNull();
     FileSystem.closeAll();
 

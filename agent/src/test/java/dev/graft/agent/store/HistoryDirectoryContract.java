@@ -6,6 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.spy;
 
 import dev.graft.engine.history.QueryFingerprint;
 import java.io.IOException;
@@ -41,7 +47,7 @@ abstract class HistoryDirectoryContract {
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private Path root;
   private FileSystem files;
-  private HistoryDirectory folder;
+  private HistoryDirectory directory;
 
   abstract Path newRoot();
 
@@ -50,24 +56,49 @@ abstract class HistoryDirectoryContract {
     root = newRoot();
     FileSystem real = root.getFileSystem(new Configuration());
     files = real instanceof LocalFileSystem local ? local.getRaw() : real;
-    folder = new HistoryDirectory(real, root, warnings::add);
+    directory = new HistoryDirectory(real, root, warnings::add);
   }
 
   @Test
   void readsFormatOne() throws IOException {
     plant(QUERY + "_a.json", FORMAT_1);
-    assertThat(folder.read(QUERY)).isEqualTo(Histories.of(QUERY, "old"));
+    assertThat(directory.read(QUERY)).isEqualTo(Histories.of(QUERY, "old"));
+  }
+
+  @Test
+  void fieldsMayComeInAnyOrder() throws IOException {
+    plant(
+        QUERY + "_a.json", FORMAT_1.replace("\"format\":1,", "").replace("]}", "],\"format\":1}"));
+    assertThat(directory.read(QUERY)).isEqualTo(Histories.of(QUERY, "old"));
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsNotTakenForAnEmptyHistory() throws IOException {
+    plant(QUERY + "_a.json", FORMAT_1);
+    FileSystem failing = spy(files);
+    doThrow(new IOException("no block")).when(failing).open(any(Path.class));
+    assertThatThrownBy(() -> new HistoryDirectory(failing, root, warnings::add).read(QUERY))
+        .hasMessage("no block");
+  }
+
+  @Test
+  void aFileThatCannotBeDeletedGetsAWarning() throws IOException {
+    Path old = plant(QUERY + "_a.json", FORMAT_1);
+    FileSystem refusing = spy(files);
+    doReturn(false).when(refusing).delete(any(), eq(false));
+    new HistoryDirectory(refusing, root, warnings::add).save(Histories.of(QUERY, "new"));
+    assertThat(warnings).singleElement().asString().contains("cannot delete", old.getName());
   }
 
   @Test
   void aQueryHasOneFileOfItsLatestRunsAndIsForgottenWithIt() throws IOException {
     for (int run = 100; run < 205; run++) {
-      folder.save(Histories.of(QUERY, "run" + run));
+      directory.save(Histories.of(QUERY, "run" + run));
     }
-    assertThat(ids(folder.read(QUERY))).hasSize(100).endsWith("run204");
+    assertThat(ids(directory.read(QUERY))).hasSize(100).endsWith("run204");
     assertThat(names()).hasSize(1);
     files.delete(new Path(root, "abc/" + names().get(0)), false);
-    assertThat(folder.read(QUERY).runs()).isEmpty();
+    assertThat(directory.read(QUERY).runs()).isEmpty();
     assertThat(warnings).isEmpty();
   }
 
@@ -78,7 +109,7 @@ abstract class HistoryDirectoryContract {
       String id = "run" + run;
       saves.add(
           () -> {
-            folder.save(Histories.of(QUERY, id));
+            directory.save(Histories.of(QUERY, id));
             return id;
           });
     }
@@ -88,7 +119,7 @@ abstract class HistoryDirectoryContract {
       saved.add(save.get());
     }
     writers.shutdown();
-    assertThat(ids(folder.read(QUERY))).containsExactlyInAnyOrderElementsOf(saved);
+    assertThat(ids(directory.read(QUERY))).containsExactlyInAnyOrderElementsOf(saved);
   }
 
   @ParameterizedTest
@@ -110,8 +141,8 @@ abstract class HistoryDirectoryContract {
     assertThat(writer.waitFor(2, MINUTES)).isTrue();
     assertThat(writer.exitValue()).isEqualTo(CrashingWriter.KILLED);
 
-    folder.save(Histories.of(QUERY, "later"));
-    assertThat(ids(folder.read(QUERY))).containsExactly(runs.split(" "));
+    directory.save(Histories.of(QUERY, "later"));
+    assertThat(ids(directory.read(QUERY))).containsExactly(runs.split(" "));
     assertThat(names()).hasSize(filesLeft);
   }
 
@@ -125,10 +156,10 @@ abstract class HistoryDirectoryContract {
     for (String name : planted) {
       files.setTimes(new Path(root, "abc/" + name), 0, -1);
     }
-    folder.save(Histories.of(QueryFingerprint.of(0xabc0000000000002L, 1), "other"));
-    folder.save(Histories.of(QUERY, "new"));
+    directory.save(Histories.of(QueryFingerprint.of(0xabc0000000000002L, 1), "other"));
+    directory.save(Histories.of(QUERY, "new"));
 
-    assertThat(ids(folder.read(QUERY))).containsExactly("new");
+    assertThat(ids(directory.read(QUERY))).containsExactly("new");
     assertThat(names()).containsAll(planted);
     assertThat(warnings.stream().distinct().map(line -> line.replaceFirst(".*[_/]", "")))
         .containsExactlyInAnyOrder(
@@ -143,7 +174,7 @@ abstract class HistoryDirectoryContract {
     Path abandoned = plant(QUERY + "_a.json", "");
     Path begun = plant(QUERY + "_b.json", "");
     files.setTimes(abandoned, System.currentTimeMillis() - DAYS.toMillis(2), -1);
-    folder.save(Histories.of(QUERY, "run"));
+    directory.save(Histories.of(QUERY, "run"));
     assertThat(files.exists(abandoned)).isFalse();
     assertThat(files.exists(begun)).isTrue();
   }
@@ -152,11 +183,11 @@ abstract class HistoryDirectoryContract {
   void idleQueriesMakeRoom() throws IOException {
     Path idle = plant(QUERY + "_a.json", FORMAT_1);
     files.setTimes(idle, System.currentTimeMillis() - DAYS.toMillis(101), -1);
-    folder.save(Histories.of(QueryFingerprint.of(0xabc1000000000000L, 1), "run"));
+    directory.save(Histories.of(QueryFingerprint.of(0xabc1000000000000L, 1), "run"));
     assertThat(files.exists(idle)).isFalse();
 
     for (int query = 0; query < HistoryShard.MAX_QUERIES + 5; query++) {
-      folder.save(Histories.of(QueryFingerprint.of(0xabc2000000000000L + query, 1), "run"));
+      directory.save(Histories.of(QueryFingerprint.of(0xabc2000000000000L + query, 1), "run"));
     }
     assertThat(names()).hasSize(HistoryShard.MAX_QUERIES);
   }

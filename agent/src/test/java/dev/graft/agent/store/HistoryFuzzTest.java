@@ -21,7 +21,9 @@ public class HistoryFuzzTest {
   void aFileIsRefusedOrCanBeDecidedOnReportedAndWrittenAgain() throws IOException {
     QueryHistory two =
         Histories.of(Histories.QUERY, "a").mergedInto(Histories.of(Histories.QUERY, "b"));
-    for (byte[] input : Mutants.of(new String(HistoryJson.write(two), UTF_8)).toList()) {
+    for (byte[] input :
+        Mutants.of(new String(HistoryJson.write(two), UTF_8).replace("nightly", "<hostile>"))
+            .toList()) {
       fuzzerTestOneInput(input);
     }
   }
@@ -31,16 +33,24 @@ public class HistoryFuzzTest {
     try {
       history = HistoryJson.read(Histories.QUERY, input);
     } catch (IOException refused) {
-      assertThat(refused).hasMessageStartingWith("it is ");
+      assertThat(refused)
+          .hasMessageMatching("it is (incomplete, or not a history|of format -?\\d+, and .*)");
       return;
     }
-    List<Candidate> engines = List.of(Candidate.COMET, Candidate.SPARK);
-    assertThat(new LearningPolicy(history, 1, 1, DEFAULTS).explore(engines, false).candidate())
-        .isIn(engines);
+    String evidence =
+        new LearningPolicy(history, 1, 1, DEFAULTS)
+            .explore(List.of(Candidate.COMET, Candidate.SPARK), false)
+            .evidence();
+    assertThat(evidence).doesNotContain("NaN", "Infinity");
     if (!history.runs().isEmpty()) {
-      assertThat(ReportPage.of(List.of(new QuerySavings(history)))).doesNotContain("<script");
+      assertThat(ReportPage.of(List.of(new QuerySavings(history))))
+          .doesNotContain("NaN%", "NaN s", "\"NaN", "<hostile");
     }
-    assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)).runs())
-        .hasSameSizeAs(history.runs());
+    assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)))
+        .usingRecursiveComparison()
+        .withEqualsForType(
+            (written, read) -> Math.abs(written - read) <= 0.5 || written >= Long.MAX_VALUE,
+            Double.class)
+        .isEqualTo(history);
   }
 }

@@ -1,7 +1,15 @@
 package dev.graft.agent.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.graft.engine.history.QueryHistory;
 import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalHistoryDirectoryTest extends HistoryDirectoryContract {
@@ -10,5 +18,27 @@ class LocalHistoryDirectoryTest extends HistoryDirectoryContract {
   @Override
   Path newRoot() {
     return new Path(temporary.toURI());
+  }
+
+  @Test
+  void aHistoryOfTheFirstReleaseOpensWhole() throws IOException {
+    List<QueryHistory> histories =
+        HistoryDirectory.readAll(
+            "src/test/resources/released-0.1.0", new Configuration(), warning -> fail(warning));
+    assertThat(histories)
+        .singleElement()
+        .satisfies(
+            history -> {
+              assertThat(history.job()).isEqualTo("nightly");
+              assertThat(history.runs())
+                  .map(run -> run.basis() + " " + run.candidate() + " " + run.outcome())
+                  .containsExactly(
+                      "ESTIMATE comet FINISHED",
+                      "ESTIMATE comet FINISHED",
+                      "ESTIMATE comet FINISHED",
+                      "TRIAL spark FINISHED",
+                      "HISTORY comet FINISHED",
+                      "HISTORY comet FINISHED");
+            });
   }
 }

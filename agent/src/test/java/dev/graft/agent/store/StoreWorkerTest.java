@@ -3,83 +3,78 @@ package dev.graft.agent.store;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.mockingDetails;
+import static org.mockito.Mockito.when;
 
+import dev.graft.agent.support.Log;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.Test;
 
-/** The clients are stand-ins, which only tell their scheme and whether they are closed. */
+/** The clients of Azure and S3 are mocks. */
 class StoreWorkerTest {
-  private final List<Client> clients = new CopyOnWriteArrayList<>();
+  private final List<FileSystem> clients = new CopyOnWriteArrayList<>();
 
   @Test
-  void aClientThatBreaksInAnyWayIsReplacedAtOnce() {
-    StoreWorker lane = laneOn("abfs");
+  void aClientThatThrowsAnyExceptionIsReplacedAtOnce() {
+    StoreWorker worker = workerOn("abfs");
     for (int closing = 1; closing <= 5; closing++) {
-      breakOnce(lane);
+      breakOnce(worker);
     }
     assertThat(clients)
-        .map(client -> client.closed)
+        .map(StoreWorkerTest::isClosed)
         .containsExactly(true, true, true, true, true, false);
   }
 
   @Test
   void aClientOfS3IsReplacedToo() {
-    breakOnce(laneOn("s3a"));
-    assertThat(clients).map(client -> client.closed).containsExactly(false, false);
+    breakOnce(workerOn("s3a"));
+    assertThat(clients).map(StoreWorkerTest::isClosed).containsExactly(false, false);
   }
 
   @Test
   void clientsOfS3AreNeverClosedAndDoNotPileUp() {
-    StoreWorker lane = laneOn("s3a");
+    StoreWorker worker = workerOn("s3a");
     for (int save = 0; save < 1000; save++) {
       assertThatThrownBy(
-              lane.submit(
-                      folder -> {
+              worker.submit(
+                      directory -> {
                         throw new AccessDeniedException("history");
                       })
                   ::join)
           .hasCauseInstanceOf(AccessDeniedException.class);
     }
-    assertThat(clients).hasSize(11).noneMatch(client -> client.closed);
+    assertThat(clients).hasSize(11).noneMatch(StoreWorkerTest::isClosed);
   }
 
   /** Azure's client throws no IOException once the job has closed it. */
-  private static void breakOnce(StoreWorker lane) {
-    HistoryDirectory broken = lane.submit(folder -> folder).join();
-    assertThat(lane.submit(folder -> requireNonNull(folder.equals(broken) ? null : "done")).join())
+  private static void breakOnce(StoreWorker worker) {
+    HistoryDirectory broken = worker.submit(directory -> directory).join();
+    assertThat(
+            worker
+                .submit(directory -> requireNonNull(directory.equals(broken) ? null : "done"))
+                .join())
         .isEqualTo("done");
   }
 
-  private StoreWorker laneOn(String scheme) {
+  private StoreWorker workerOn(String scheme) {
     return new StoreWorker(
         () -> {
-          Client client = new Client(URI.create(scheme + "://bucket"));
+          FileSystem client = mock(FileSystem.class);
+          when(client.getUri()).thenReturn(URI.create(scheme + "://bucket"));
           clients.add(client);
           return new HistoryDirectory(client, new Path("/history"), warning -> {});
-        });
+        },
+        new Log());
   }
 
-  private static final class Client extends FilterFileSystem {
-    private final URI address;
-    private volatile boolean closed;
-
-    Client(URI address) {
-      this.address = address;
-    }
-
-    @Override
-    public URI getUri() {
-      return address;
-    }
-
-    @Override
-    public void close() {
-      closed = true;
-    }
+  private static boolean isClosed(FileSystem client) {
+    return mockingDetails(client).getInvocations().stream()
+        .anyMatch(call -> call.getMethod().getName().equals("close"));
   }
 }

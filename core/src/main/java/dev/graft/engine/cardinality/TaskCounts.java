@@ -14,7 +14,7 @@ public final class TaskCounts {
     return atLeastOne(Math.min(padded / split, files + Math.floor(bytes / split)));
   }
 
-  /** The readers of a shuffle whose partitions adaptive execution may merge. */
+  /** The readers of a shuffle whose partitions AQE may merge. */
   public static double readingMerged(
       double partitions, double bytes, double leastBytes, double advisoryBytes, double cores) {
     double target = Math.max(Math.max(1, leastBytes), Math.min(advisoryBytes, bytes / cores));

@@ -17,9 +17,9 @@ import org.apache.commons.math3.fitting.leastsquares.LevenbergMarquardtOptimizer
 import org.apache.commons.math3.stat.descriptive.rank.Median;
 
 /**
- * The prices with which the model itself best predicts the samples. The unknowns are logarithms, so
- * prices stay positive and errors are relative. Each is drawn gently to a first guess, which
- * decides it wherever the probes cannot.
+ * The coefficients with which the model itself best predicts the samples. The unknowns are
+ * logarithms, so coefficients stay positive and errors are relative. Each is drawn gently to a
+ * first guess, which decides it wherever the probes cannot.
  */
 public final class CoefficientFit {
   /** A decision needs the ratio; the times only weigh one kind of work against another. */
@@ -55,10 +55,10 @@ public final class CoefficientFit {
   }
 
   /** Every key of a profile. The model cannot tell apart costs that are closer than its error. */
-  public Map<String, Double> prices() {
-    Map<String, Double> prices = prices(fitted);
-    prices.put(CostKeys.UNCERTAINTY.key(), error());
-    return prices;
+  public Map<String, Double> coefficients() {
+    Map<String, Double> coefficients = coefficients(fitted);
+    coefficients.put(CostKeys.UNCERTAINTY.key(), error());
+    return coefficients;
   }
 
   /** The median of the factor by which a probe's speed-up is missed, less one. */
@@ -73,11 +73,11 @@ public final class CoefficientFit {
   }
 
   public Cost predict(CalibrationSample sample) {
-    return model(prices(fitted)).total(sample.plan());
+    return model(coefficients(fitted)).total(sample.plan());
   }
 
   private double[] residuals(double[] unknowns) {
-    CostCalculator model = model(prices(unknowns));
+    CostCalculator model = model(coefficients(unknowns));
     double[] residuals = new double[3 * samples.size() + unknowns.length];
     int next = 0;
     for (CalibrationSample sample : samples) {
@@ -106,11 +106,11 @@ public final class CoefficientFit {
     return slopes;
   }
 
-  private Map<String, Double> prices(double[] unknowns) {
-    Map<String, Double> prices = new LinkedHashMap<>();
+  private Map<String, Double> coefficients(double[] unknowns) {
+    Map<String, Double> coefficients = new LinkedHashMap<>();
     IntStream.range(0, keys.size())
-        .forEach(index -> prices.put(keys.get(index), exp(unknowns[index])));
-    return prices;
+        .forEach(index -> coefficients.put(keys.get(index), exp(unknowns[index])));
+    return coefficients;
   }
 
   private static double miss(Cost predicted, Cost measured) {
@@ -149,17 +149,18 @@ public final class CoefficientFit {
 
   /** A model whose Comet cost is the count of one kind of work. */
   private static CostCalculator counterOf(Work counted) {
-    Map<String, Double> prices = new LinkedHashMap<>();
-    prices.put(CostKeys.QUERY.key(), 0.0);
-    prices.put(CostKeys.TRANSITION.key(), 0.0);
+    Map<String, Double> coefficients = new LinkedHashMap<>();
+    coefficients.put(CostKeys.QUERY.key(), 0.0);
+    coefficients.put(CostKeys.TRANSITION.key(), 0.0);
     for (Work work : Work.values()) {
-      prices.put(CostKeys.weight(work).key(), work == counted ? 1.0 : 0.0);
-      prices.put(CostKeys.speedup(work).key(), 1.0);
+      coefficients.put(CostKeys.weight(work).key(), work == counted ? 1.0 : 0.0);
+      coefficients.put(CostKeys.speedup(work).key(), 1.0);
     }
-    return model(prices);
+    return model(coefficients);
   }
 
-  private static CostCalculator model(Map<String, Double> prices) {
-    return new CostCalculator(price -> Optional.ofNullable(prices.get(price.key())));
+  private static CostCalculator model(Map<String, Double> coefficients) {
+    return new CostCalculator(
+        coefficient -> Optional.ofNullable(coefficients.get(coefficient.key())));
   }
 }

@@ -10,16 +10,16 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** Sums, over all operators, the units of work times their price. */
+/** Sums, over all operators, the units of work times their coefficient. */
 public final class CostCalculator {
   /** Every factor is capped here, so no product or sum can overflow, whatever the settings. */
   private static final double MOST = 1e60;
 
-  private final CostCoefficients prices;
+  private final CostCoefficients coefficients;
 
-  /** Takes a source that holds every price. */
-  public CostCalculator(Function<Setting<Double>, Optional<Double>> prices) {
-    this.prices = new CostCoefficients(prices);
+  /** Takes a source that holds every coefficient. */
+  public CostCalculator(Function<Setting<Double>, Optional<Double>> coefficients) {
+    this.coefficients = new CostCoefficients(coefficients);
   }
 
   /** The expressions that Comet runs here and that differ too much to share a speed-up. */
@@ -38,7 +38,7 @@ public final class CostCalculator {
   }
 
   Cost total(Operator plan, BiConsumer<Operator, Cost> shares) {
-    double spark = Math.min(MOST, prices.query);
+    double spark = Math.min(MOST, coefficients.query);
     double comet = spark;
     for (Operator operator : plan.flatten()) {
       Total share = new Total(operator.engine() == Engine.COMET);
@@ -55,7 +55,7 @@ public final class CostCalculator {
     return first > 0 && second > 0 ? Math.min(first, MOST) * Math.min(second, MOST) : 0;
   }
 
-  /** Prices one operator. One that Comet leaves to Spark costs the same in both plans. */
+  /** Adds up one operator. One that Comet leaves to Spark costs the same in both plans. */
   private final class Total implements WorkAccumulator {
     private final boolean converted;
     private double spark;
@@ -67,23 +67,23 @@ public final class CostCalculator {
 
     @Override
     public void add(Work work, double units) {
-      charge(sparkTime(work, units), prices.cometShare(work));
+      charge(sparkTime(work, units), coefficients.cometShare(work));
     }
 
     @Override
     public void addCometOnly(Work work, double units) {
-      comet += converted ? times(sparkTime(work, units), prices.cometShare(work)) : 0;
+      comet += converted ? times(sparkTime(work, units), coefficients.cometShare(work)) : 0;
     }
 
     @Override
     public void addExpression(String name, Work family, double units) {
-      charge(sparkTime(family, units), prices.cometShare(name, family));
+      charge(sparkTime(family, units), coefficients.cometShare(name, family));
     }
 
     @Override
-    public void addTransition(double words) {
+    public void addTransition(double eightByteUnits) {
       // Spark's own transition, above a columnar scan, is part of the scan's weight.
-      comet += converted ? times(words, prices.transition) : 0;
+      comet += converted ? times(eightByteUnits, coefficients.transition) : 0;
     }
 
     private void charge(double sparkTime, double cometShare) {
@@ -92,7 +92,7 @@ public final class CostCalculator {
     }
 
     private double sparkTime(Work work, double units) {
-      return Math.min(MOST, times(units, prices.weight(work)));
+      return Math.min(MOST, times(units, coefficients.weight(work)));
     }
   }
 }

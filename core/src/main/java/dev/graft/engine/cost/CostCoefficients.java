@@ -41,9 +41,9 @@ final class CostCoefficients {
     return source.apply(CostKeys.EXPRESSION_COST.member(expression)).orElse(cometShare(family));
   }
 
-  private double require(Setting<Double> price) {
+  private double require(Setting<Double> coefficient) {
     return source
-        .apply(price)
-        .orElseThrow(() -> new IllegalStateException(price.key() + " is unset"));
+        .apply(coefficient)
+        .orElseThrow(() -> new IllegalStateException(coefficient.key() + " is unset"));
   }
 }

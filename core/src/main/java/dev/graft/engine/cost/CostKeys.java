@@ -30,7 +30,7 @@ public final class CostKeys {
       Setting.of(
           "spark.comet.cbo.cost.transition",
           ValueFormat.notNegative(),
-          "Nanoseconds to change one word between rows and columns");
+          "Nanoseconds to change 8 bytes between rows and columns");
 
   public static final Setting<Double> QUERY =
       Setting.of(

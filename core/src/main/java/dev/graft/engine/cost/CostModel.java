@@ -7,11 +7,11 @@ import dev.graft.config.Settings;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The built-in estimator. It prices a plan, and calls it a draw where the prices cannot tell. */
+/** The built-in estimator. It reports equal costs where it cannot tell the engines apart. */
 public final class CostModel {
   private final Settings settings;
 
-  /** Takes settings that hold every price, as they do when laid over a profile. */
+  /** Takes settings that hold every coefficient, as they do when laid over a profile. */
   public CostModel(Settings settings) {
     this.settings = settings;
   }

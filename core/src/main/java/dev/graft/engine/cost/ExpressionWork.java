@@ -39,16 +39,16 @@ final class ExpressionWork {
 
   private ExpressionWork() {}
 
-  static void itemize(Expression expression, double rows, WorkAccumulator bill) {
+  static void itemize(Expression expression, double rows, WorkAccumulator work) {
     // A column or a literal is read, not computed.
     if (expression.arguments().isEmpty()) {
       return;
     }
     Work family = family(expression);
     boolean divides = family == Work.DECIMAL_EXPRESSION && expression.name().equals("Divide");
-    bill.addExpression(expression.name(), family, divides ? rows * DECIMAL_DIVISION : rows);
+    work.addExpression(expression.name(), family, divides ? rows * DECIMAL_DIVISION : rows);
     for (Expression argument : expression.arguments()) {
-      itemize(argument, rows, bill);
+      itemize(argument, rows, work);
     }
   }
 

@@ -12,7 +12,7 @@ public final class ProfileKeys {
       Setting.of(
               "spark.graft.profile",
               ValueFormat.path("a local path"),
-              "A file of prices from `calibrate`, in place of the built-in one for this Comet")
+              "A file of cost coefficients from `calibrate`, in place of the built-in one for this Comet")
           .atStartUp();
 
   static final String CURRENT_FORMAT = "1";

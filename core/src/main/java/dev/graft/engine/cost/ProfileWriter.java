@@ -20,14 +20,14 @@ public final class ProfileWriter {
   private final List<String> lines = new ArrayList<>();
 
   /** Takes the median error of the fitted speed-ups, as a share. */
-  public ProfileWriter(String spark, String comet, double error, Map<String, Double> prices) {
-    comment("Graft's prices, as measured by its calibrate command.");
+  public ProfileWriter(String spark, String comet, double error, Map<String, Double> coefficients) {
+    comment("Graft's cost coefficients, as measured by its calibrate command.");
     line(ProfileKeys.FORMAT.key(), ProfileKeys.CURRENT_FORMAT);
     line(ProfileKeys.SPARK.key(), spark);
     line(ProfileKeys.COMET.key(), comet);
     line(ProfileKeys.ERROR.key(), rounded(error));
     lines.add("");
-    prices.forEach((key, price) -> line(key, rounded(price)));
+    coefficients.forEach((key, coefficient) -> line(key, rounded(coefficient)));
     lines.add("");
   }
 

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Finds the prices for a Comet. */
+/** Finds the coefficients for a Comet. */
 public final class Profiles {
-  /** Newest first, so that a tie goes to the prices that send less back to Spark. */
+  /** Newest first, so that a tie goes to the coefficients that send less back to Spark. */
   static final List<String> BUILT_IN =
       Collections.unmodifiableList(Arrays.asList("1.2.0", "1.1.0", "0.12.0", "0.9.0"));
 
@@ -35,11 +35,11 @@ public final class Profiles {
     if (!own.isPresent() && !nearest.equals(comet)) {
       warnings.accept(
           String.format(
-              "graft has no prices for Comet %s and takes those of %s; calibrate measures your own",
+              "graft has no cost coefficients for Comet %s and takes those of %s; calibrate measures your own",
               comet, nearest));
     }
     Settings builtIn = builtIn(nearest);
-    return own.map(prices -> prices.over(builtIn)).orElse(builtIn);
+    return own.map(coefficients -> coefficients.over(builtIn)).orElse(builtIn);
   }
 
   /** Reports whatever a job would find wrong with the file, on any Comet. */
@@ -57,15 +57,16 @@ public final class Profiles {
   private static Optional<Settings> readFile(String path, Consumer<String> warnings) {
     try {
       return Optional.of(
-          prices(LocalSettingsFile.read(path, key -> true, warnings), path, warnings));
+          coefficients(LocalSettingsFile.read(path, key -> true, warnings), path, warnings));
     } catch (IOException e) {
-      warnings.accept("graft takes its built-in prices: cannot read the profile " + e.getMessage());
+      warnings.accept(
+          "graft takes its built-in cost coefficients: cannot read the profile " + e.getMessage());
       return Optional.empty();
     }
   }
 
-  private static Settings prices(List<RawSetting> entries, String name, Consumer<String> warnings)
-      throws IOException {
+  private static Settings coefficients(
+      List<RawSetting> entries, String name, Consumer<String> warnings) throws IOException {
     Optional<String> format =
         Settings.resolve(ProfileKeys.INSIDE, entries, unused -> {}).find(ProfileKeys.FORMAT);
     if (!format.equals(Optional.of(ProfileKeys.CURRENT_FORMAT))) {

@@ -9,5 +9,5 @@ interface WorkAccumulator {
 
   void addExpression(String name, Work family, double units);
 
-  void addTransition(double words);
+  void addTransition(double eightByteUnits);
 }

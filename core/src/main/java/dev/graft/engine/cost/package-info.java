@@ -1,4 +1,4 @@
-/** The built-in cost model: how much work an operator does, and its price on each engine. */
+/** The built-in cost model: how much work an operator does, and its cost on each engine. */
 @NullMarked
 package dev.graft.engine.cost;
 

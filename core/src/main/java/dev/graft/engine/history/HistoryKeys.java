@@ -20,7 +20,7 @@ public final class HistoryKeys {
       Setting.of(
               "spark.graft.history.deadline",
               ValueFormat.duration(),
-              "How long a query waits for that folder to answer")
+              "How long a query waits for that directory to answer")
           .withDefault(Duration.ofSeconds(2))
           .atStartUp();
 

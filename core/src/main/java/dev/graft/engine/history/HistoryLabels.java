@@ -14,7 +14,7 @@ public final class HistoryLabels {
   private static final Pattern RANDOM_ID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{16,}+");
 
-  /** A year or a longer number, with what follows it in a date; or a numbered folder. */
+  /** A year or a longer number, with what follows it in a date; or a numbered directory. */
   private static final Pattern NUMBER =
       Pattern.compile("\\d{4,}([-_.:T]\\d+){0,6}|(?<=/)\\d+(?=/|$)");
 

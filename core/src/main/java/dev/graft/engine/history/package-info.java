@@ -1,4 +1,4 @@
-/** What a query's earlier runs say about the way to run it next. */
+/** What a query's earlier runs say about the candidate that should run it next. */
 @NullMarked
 package dev.graft.engine.history;
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class CoefficientFitTest {
   @Test
-  void recoversThePricesBehindNoisyTimes() {
+  void recoversTheCoefficientsBehindNoisyTimes() {
     Random random = new Random(4);
     List<CalibrationSample> samples = new ArrayList<>();
     for (int count = 0; count < 40; count++) {
@@ -38,7 +38,7 @@ class CoefficientFitTest {
                   (5e7 + 10 * rows + 4e6 * tasks) * (1 + 0.05 * random.nextGaussian()))));
     }
     CoefficientFit fit = new CoefficientFit(samples);
-    Map<String, Double> prices = fit.prices();
+    Map<String, Double> coefficients = fit.coefficients();
     Map.of(
             "weight.scan",
             30.0,
@@ -53,10 +53,10 @@ class CoefficientFitTest {
             "speedup.sort",
             1.0)
         .forEach(
-            (key, price) ->
-                assertThat(prices.get("spark.comet.cbo." + key))
+            (key, coefficient) ->
+                assertThat(coefficients.get("spark.comet.cbo." + key))
                     .as(key)
-                    .isCloseTo(price, withinPercentage(10)));
+                    .isCloseTo(coefficient, withinPercentage(10)));
     assertThat(fit.error()).isBetween(0.02, 0.08);
   }
 }

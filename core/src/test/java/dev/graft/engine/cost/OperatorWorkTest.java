@@ -14,7 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The built-in prices were fitted to these counts. Whoever changes one must calibrate again. */
+/**
+ * The built-in cost coefficients were fitted to these counts. Whoever changes one must calibrate
+ * again.
+ */
 class OperatorWorkTest implements WorkAccumulator {
   private static final List<Column> THREE_WORDS =
       List.of(Column.of(ValueType.INTEGER, 4), Column.of(ValueType.NESTED, 16));

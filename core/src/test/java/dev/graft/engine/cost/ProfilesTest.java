@@ -2,7 +2,9 @@ package dev.graft.engine.cost;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.config.Setting;
 import dev.graft.config.Settings;
+import dev.graft.config.ValueFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,18 +21,20 @@ import org.junit.jupiter.params.provider.FieldSource;
 class ProfilesTest {
   private final List<String> warnings = new ArrayList<>();
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @ParameterizedTest
   @FieldSource("dev.graft.engine.cost.Profiles#BUILT_IN")
-  void aBuiltInProfileIsForItsCometAndHoldsEveryPrice(String version) {
-    Settings prices = Profiles.load(version, Optional.empty(), warnings::add);
-    assertThat(prices.get(ProfileKeys.COMET)).isEqualTo(version);
+  void aBuiltInProfileIsForItsCometAndHoldsEveryCoefficient(String version) {
+    Settings coefficients = Profiles.load(version, Optional.empty(), warnings::add);
+    assertThat(coefficients.get(ProfileKeys.COMET)).isEqualTo(version);
     assertThat(List.of(CostKeys.TRANSITION, CostKeys.QUERY, CostKeys.UNCERTAINTY))
-        .allMatch(prices::isSet);
+        .allMatch(coefficients::isSet);
     assertThat(Work.values())
         .allMatch(
-            work -> prices.isSet(CostKeys.weight(work)) && prices.isSet(CostKeys.speedup(work)));
+            work ->
+                coefficients.isSet(CostKeys.weight(work))
+                    && coefficients.isSet(CostKeys.speedup(work)));
     assertThat(warnings).isEmpty();
   }
 
@@ -51,14 +55,14 @@ class ProfilesTest {
 
   @Test
   void aWrittenProfileBeatsTheBuiltInOneWhichFillsItsGaps() throws IOException {
-    Path file = folder.resolve("own.conf");
+    Path file = directory.resolve("own.conf");
     new ProfileWriter("4.1.4", "1.1.0", 0.1, Map.of(CostKeys.TRANSITION.key(), 1234567.0))
         .save(file);
-    Settings prices = load(file);
-    assertThat(prices.get(CostKeys.TRANSITION)).isEqualTo(1_230_000);
-    assertThat(prices.isSet(CostKeys.QUERY)).isTrue();
+    Settings coefficients = load(file);
+    assertThat(coefficients.get(CostKeys.TRANSITION)).isEqualTo(1_230_000);
+    assertThat(coefficients.isSet(CostKeys.QUERY)).isTrue();
     assertThat(warnings).singleElement().asString().contains("is for Comet 1.1.0, not 1.2.0");
-    assertThat(folder.toFile().list()).containsExactly("own.conf");
+    assertThat(directory.toFile().list()).containsExactly("own.conf");
   }
 
   @ParameterizedTest
@@ -67,13 +71,29 @@ class ProfilesTest {
     "other 1, is missing",
     ", no such file"
   })
-  void anUnreadableProfileLeavesTheBuiltInPrices(String line, String cause) throws IOException {
-    Path file = folder.resolve("own.conf");
+  void anUnreadableProfileLeavesTheBuiltInCoefficients(String line, String cause)
+      throws IOException {
+    Path file = directory.resolve("own.conf");
     if (line != null) {
       Files.write(file, List.of(line, CostKeys.TRANSITION.key() + " 999999"));
     }
     assertThat(load(file).get(CostKeys.TRANSITION)).isLessThan(999999);
     assertThat(warnings).singleElement().asString().contains(file.toString(), cause);
+  }
+
+  @Test
+  void aProfileOfTheFirstReleaseOpensWhole() throws IOException {
+    Path file = Path.of("src/test/resources/released-0.1.0/profile.conf");
+    Settings coefficients = load(file);
+    assertThat(warnings).isEmpty();
+    assertThat(Files.readAllLines(file))
+        .filteredOn(line -> line.startsWith("spark.comet.cbo."))
+        .hasSizeGreaterThan(60)
+        .map(line -> line.split("\\s+", 2))
+        .allSatisfy(
+            pair ->
+                assertThat(coefficients.find(Setting.of(pair[0], ValueFormat.notNegative(), "")))
+                    .contains(Double.valueOf(pair[1])));
   }
 
   private Settings load(Path file) {

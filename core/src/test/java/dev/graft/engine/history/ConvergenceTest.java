@@ -27,7 +27,8 @@ class ConvergenceTest {
 
   @Test
   void itFindsTheBestOfThree() {
-    World world = (way, run) -> way.equals(TUNED) ? 600 : way.equals(SPARK) ? 1400 : 1000;
+    World world =
+        (candidate, run) -> candidate.equals(TUNED) ? 600 : candidate.equals(SPARK) ? 1400 : 1000;
     assertSettleOn(TUNED, live(150, world, COMET, SPARK, TUNED));
   }
 
@@ -42,7 +43,9 @@ class ConvergenceTest {
   void driftFavoursNeither() {
     for (double growth : new double[] {1.01, 0.99}) {
       List<Simulation> lives =
-          live(200, (way, run) -> times(1000, 1300).millis(way, run) * Math.pow(growth, run));
+          live(
+              200,
+              (candidate, run) -> times(1000, 1300).millis(candidate, run) * Math.pow(growth, run));
       assertSettleOn(COMET, lives);
       assertThat(switches(lives)).isLessThan(0.3);
     }

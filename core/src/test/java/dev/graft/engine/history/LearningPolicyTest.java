@@ -84,7 +84,7 @@ class LearningPolicyTest {
   }
 
   @Test
-  void aChoiceThatFailsIsSetAsideAndBarredIfItFailsAgain() {
+  void aChoiceThatFailsIsSetAsideAndExcludedIfItFailsAgain() {
     query.run(8, times(2000, 1000)).record(query.next(), Outcome.FAILED, 10);
     assertThat(query.run(9, times(2000, 1000)).settled()).isEqualTo(COMET);
     assertThat(query.run(1, times(2000, 1000)).settled()).isEqualTo(SPARK);
@@ -206,12 +206,13 @@ class LearningPolicyTest {
   void ofTwoWinnersTheFasterIsChosen() {
     query.offered = List.of(COMET, SPARK, Simulation.TUNED);
     for (int round = 0; round < 3; round++) {
-      for (Candidate way : query.offered) {
-        DecisionBasis basis = way.equals(COMET) ? DecisionBasis.ESTIMATE : DecisionBasis.TRIAL;
+      for (Candidate candidate : query.offered) {
+        DecisionBasis basis =
+            candidate.equals(COMET) ? DecisionBasis.ESTIMATE : DecisionBasis.TRIAL;
         query.record(
-            Recommendation.of(QueryFingerprint.of(1, 1e9), way, basis, ""),
+            Recommendation.of(candidate, basis, "", ""),
             Outcome.FINISHED,
-            3000 - 1000 * query.offered.indexOf(way));
+            3000 - 1000 * query.offered.indexOf(candidate));
       }
     }
     assertThat(query.settled()).isEqualTo(Simulation.TUNED);
@@ -220,7 +221,7 @@ class LearningPolicyTest {
   @Test
   void aChoiceThatIsNoLongerOfferedIsDropped() {
     query.offered = List.of(COMET, Simulation.TUNED);
-    query.run(8, (way, run) -> way.equals(COMET) ? 2000 : 1000);
+    query.run(8, (candidate, run) -> candidate.equals(COMET) ? 2000 : 1000);
     assertThat(query.settled()).isEqualTo(Simulation.TUNED);
     query.offered = List.of(COMET);
     assertThat(query.settled()).isEqualTo(COMET);

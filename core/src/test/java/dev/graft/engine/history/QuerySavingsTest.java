@@ -15,23 +15,23 @@ class QuerySavingsTest {
   void aSavingIsMeasuredForTheRunsOwnInput() {
     add(run("comet", DecisionBasis.ESTIMATE, 1000));
     add(run("spark", DecisionBasis.HISTORY, 1500).inputBytes(2e9));
-    assertThat(ledger().savedMillis()).isCloseTo(500, within(1e-6));
-    assertThat(ledger().estimatedSavedMillis()).isZero();
+    assertThat(savings().savedMillis()).isCloseTo(500, within(1e-6));
+    assertThat(savings().estimatedSavedMillis()).isZero();
   }
 
   @Test
   void aLossIsShownAsOne() {
     add(run("comet", DecisionBasis.TRIAL, 1000));
     add(run("spark", DecisionBasis.ESTIMATE, 1200));
-    assertThat(ledger().savedMillis()).isCloseTo(-200, within(1e-6));
+    assertThat(savings().savedMillis()).isCloseTo(-200, within(1e-6));
   }
 
   @Test
   void withNoRunOnCometASavingIsOnlyAnEstimate() {
     add(run("spark", DecisionBasis.ESTIMATE, 1000));
-    assertThat(ledger().savedMillis()).isZero();
-    assertThat(ledger().estimatedSavedMillis()).isEqualTo(1000);
-    assertThat(ledger().choice()).isEqualTo("spark");
+    assertThat(savings().savedMillis()).isZero();
+    assertThat(savings().estimatedSavedMillis()).isEqualTo(1000);
+    assertThat(savings().choice()).isEqualTo("spark");
   }
 
   @Test
@@ -39,9 +39,11 @@ class QuerySavingsTest {
     add(run("comet", DecisionBasis.PIN, 1000));
     add(run("spark", DecisionBasis.PIN, 500));
     assertThat(
-            ledger().savedMillis() + ledger().estimatedSavedMillis() + ledger().wouldSaveMillis())
+            savings().savedMillis()
+                + savings().estimatedSavedMillis()
+                + savings().wouldSaveMillis())
         .isZero();
-    assertThat(ledger().reason()).startsWith("Pinned");
+    assertThat(savings().reason()).startsWith("Pinned");
   }
 
   @Test
@@ -49,8 +51,8 @@ class QuerySavingsTest {
     add(run("comet", DecisionBasis.HISTORY, 1000));
     add(run("comet", DecisionBasis.OBSERVE, 1000));
 
-    assertThat(ledger().wouldChange()).isFalse();
-    assertThat(ledger().wouldSaveMillis()).isZero();
+    assertThat(savings().wouldChange()).isFalse();
+    assertThat(savings().wouldSaveMillis()).isZero();
   }
 
   @Test
@@ -58,16 +60,16 @@ class QuerySavingsTest {
     add(run("comet", DecisionBasis.OBSERVE, 1000).estimate(0.25));
     add(run("comet", DecisionBasis.OBSERVE, 300).outcome(Run.Outcome.FAILED));
     add(run("comet", DecisionBasis.OBSERVE, 2000).estimate(1));
-    assertThat(ledger().wouldChange()).isFalse();
+    assertThat(savings().wouldChange()).isFalse();
     add(run("comet", DecisionBasis.OBSERVE, 1000));
 
-    assertThat(ledger().wouldChange()).isTrue();
-    assertThat(ledger().wasObserved()).isTrue();
-    assertThat(ledger().choice()).isEqualTo("comet");
-    assertThat(ledger().reason())
+    assertThat(savings().wouldChange()).isTrue();
+    assertThat(savings().wasObserved()).isTrue();
+    assertThat(savings().choice()).isEqualTo("comet");
+    assertThat(savings().reason())
         .startsWith("Observed only. Comet's speed-up is estimated at 0.50");
-    assertThat(ledger().millis()).isEqualTo(4000);
-    assertThat(ledger().wouldSaveMillis()).isEqualTo(750 + 500);
+    assertThat(savings().millis()).isEqualTo(4000);
+    assertThat(savings().wouldSaveMillis()).isEqualTo(750 + 500);
   }
 
   @Test
@@ -76,7 +78,7 @@ class QuerySavingsTest {
       add(run("comet", DecisionBasis.ESTIMATE, run < 7 ? 9000 : 1000));
     }
     add(run("spark", DecisionBasis.HISTORY, 600));
-    assertThat(ledger().savedMillis()).isCloseTo(400, within(1e-6));
+    assertThat(savings().savedMillis()).isCloseTo(400, within(1e-6));
   }
 
   @Test
@@ -84,11 +86,11 @@ class QuerySavingsTest {
     add(run("spark", DecisionBasis.ESTIMATE, 1000));
     add(run("comet", DecisionBasis.TRIAL, 1300));
     add(run("other", DecisionBasis.TRIAL, 400).outcome(Run.Outcome.FAILED));
-    assertThat(ledger().exploringMillis()).isEqualTo(1700);
-    assertThat(ledger().exploringExtraMillis()).isCloseTo(700, within(1e-6));
+    assertThat(savings().exploringMillis()).isEqualTo(1700);
+    assertThat(savings().exploringExtraMillis()).isCloseTo(700, within(1e-6));
   }
 
-  private QuerySavings ledger() {
+  private QuerySavings savings() {
     return new QuerySavings(QueryHistory.of(QueryFingerprint.of(1, 1e9), "job", List.of(), runs));
   }
 

@@ -49,10 +49,11 @@ final class Simulation {
 
   Simulation run(int count, World world) {
     for (int done = 0; done < count; done++) {
-      Recommendation verdict = next();
+      Recommendation recommendation = next();
       double millis =
-          world.millis(verdict.candidate(), runs.size()) * Math.exp(noise * random.nextGaussian());
-      record(verdict, Run.Outcome.FINISHED, millis);
+          world.millis(recommendation.candidate(), runs.size())
+              * Math.exp(noise * random.nextGaussian());
+      record(recommendation, Run.Outcome.FINISHED, millis);
     }
     return this;
   }
@@ -65,13 +66,13 @@ final class Simulation {
     return new LearningPolicy(history, estimate, threshold, settings).settle(offered).candidate();
   }
 
-  void record(Recommendation verdict, Run.Outcome outcome, double millis) {
+  void record(Recommendation recommendation, Run.Outcome outcome, double millis) {
     Run run =
         Run.builder()
             .id("run" + runs.size())
             .startedAt(runs.size())
-            .candidate(verdict.candidate().name())
-            .basis(verdict.basis())
+            .candidate(recommendation.candidate().name())
+            .basis(recommendation.basis())
             .estimate(estimate)
             .threshold(threshold)
             .inputBytes(inputBytes)

@@ -1,12 +1,13 @@
 package dev.graft.apps.benchmark;
 
+import dev.graft.agent.store.HistoryDirectory;
+import dev.graft.agent.store.HistoryStore;
+import dev.graft.agent.support.Log;
 import dev.graft.apps.session.LocalSpark;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
-import dev.graft.agent.store.HistoryDirectory;
-import dev.graft.agent.store.HistoryStore;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -21,25 +22,26 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.SparkSession;
 
-/** Times a job's first look-up in a local history folder, in a fresh JVM for each sample. */
+/** Times a job's first look-up in a local history directory, in a fresh JVM for each sample. */
 public final class HistoryBenchmark {
   private static final int SAMPLES = 3;
 
   private HistoryBenchmark() {}
 
-  /** With a folder and a query's number, takes one sample. */
+  /** With a directory and a query's number, takes one sample. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     if (arguments.length > 0) {
       lookUp(arguments[0], query(Integer.parseInt(arguments[1])));
       return;
     }
     String path = Files.createTempDirectory(Path.of("").toAbsolutePath(), "history").toString();
-    HistoryDirectory folder = HistoryDirectory.open(path, new Configuration());
+    HistoryDirectory directory =
+        HistoryDirectory.open(path, new Configuration(), System.err::println);
     int filled = 0;
     for (int queries : List.of(10_000, 100_000)) {
       System.out.printf("%,d queries of ten runs each%n", queries);
       for (; filled < queries; filled++) {
-        folder.save(history(query(filled)));
+        directory.save(history(query(filled)));
       }
       for (int sample = 1; sample <= SAMPLES; sample++) {
         Forks.run(HistoryBenchmark.class, List.of(), List.of(path, "" + (queries - sample)));
@@ -56,7 +58,11 @@ public final class HistoryBenchmark {
       Configuration conf = spark.sparkContext().hadoopConfiguration();
       long allocated = allocatedBytes();
       long start = System.nanoTime();
-      HistoryStore store = new HistoryStore(() -> HistoryDirectory.open(path, conf), Duration.ofMinutes(1));
+      HistoryStore store =
+          new HistoryStore(
+              () -> HistoryDirectory.open(path, conf, System.err::println),
+              Duration.ofMinutes(1),
+              new Log());
       int runs = store.read(query).orElseThrow().runs().size();
       double millis = (System.nanoTime() - start) / 1e6;
       System.out.printf(

@@ -25,12 +25,12 @@ public final class LearningRound {
 
   private LearningRound() {}
 
-  /** Runs a round unless the folder holds it. */
-  static List<Lap> laps(Path folder, int round, double scale, List<String> queries)
+  /** Runs a round unless the directory holds it. */
+  static List<Lap> laps(Path directory, int round, double scale, List<String> queries)
       throws IOException, InterruptedException {
-    Path file = folder.resolve("round-" + round + ".json").toAbsolutePath();
+    Path file = directory.resolve("round-" + round + ".json").toAbsolutePath();
     if (!Files.exists(file)) {
-      Files.createDirectories(folder);
+      Files.createDirectories(directory);
       List<String> arguments = new ArrayList<>(List.of(file.toString(), "" + scale));
       arguments.addAll(queries);
       Forks.run(

@@ -2,14 +2,14 @@ package dev.graft.apps.benchmark;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.graft.agent.spark.plan.PlanDescriber;
 import dev.graft.api.Operator;
 import dev.graft.apps.data.Queries;
 import dev.graft.apps.data.Tables;
 import dev.graft.apps.session.LocalSpark;
+import dev.graft.config.Settings;
 import dev.graft.engine.cost.CostModel;
 import dev.graft.engine.cost.Profiles;
-import dev.graft.config.Settings;
-import dev.graft.agent.spark.plan.PlanDescriber;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -38,7 +38,7 @@ public final class RegretBenchmark implements Callable<Integer> {
   @Option(
       names = "--results",
       defaultValue = "results",
-      description = "Queries that this folder holds for the same jar are not run again.")
+      description = "Queries that this directory holds for the same jar are not run again.")
   private Path results;
 
   @Option(
@@ -70,8 +70,8 @@ public final class RegretBenchmark implements Callable<Integer> {
     String comet = System.getProperty("comet.version");
     int jar = Arrays.hashCode(Files.readAllBytes(Path.of(System.getProperty("graft.jar"))));
     String run = String.format("comet-%s-scale-%s-rounds-%d-jar-%08x", comet, scale, rounds, jar);
-    Path folder = Files.createDirectories(results.resolve(run));
-    Path lessons = folder.resolve(String.format("learning-%08x", names.hashCode()));
+    Path directory = Files.createDirectories(results.resolve(run));
+    Path lessons = directory.resolve(String.format("learning-%08x", names.hashCode()));
     List<List<Lap>> laps = new ArrayList<>();
     for (int round = 1; round <= learningRounds; round++) {
       laps.add(LearningRound.laps(lessons, round, scale, names));
@@ -80,18 +80,18 @@ public final class RegretBenchmark implements Callable<Integer> {
     List<Lap> allLaps = laps.stream().flatMap(List::stream).toList();
     List<String> missing = new ArrayList<>();
     for (String name : names) {
-      if (!Files.exists(file(folder, name))
-          || !read(folder, name).rounds().keySet().containsAll(tried(name, allLaps))) {
+      if (!Files.exists(file(directory, name))
+          || !read(directory, name).rounds().keySet().containsAll(tried(name, allLaps))) {
         missing.add(name);
       }
     }
     if (!missing.isEmpty()) {
-      measure(missing, allLaps, folder);
+      measure(missing, allLaps, directory);
     }
 
     List<Measurement> measured = new ArrayList<>();
     for (String name : names) {
-      measured.add(read(folder, name));
+      measured.add(read(directory, name));
     }
     measured.stream()
         .collect(partitioningBy(query -> Queries.isTpcds(query.query())))
@@ -104,17 +104,17 @@ public final class RegretBenchmark implements Callable<Integer> {
               }
             });
     String title = measured.size() + " queries on Comet " + comet;
-    Files.writeString(folder.resolve("estimates.svg"), Chart.draw(title, measured));
+    Files.writeString(directory.resolve("estimates.svg"), Chart.draw(title, measured));
     if (!laps.isEmpty()) {
       LearningReport learning = new LearningReport(laps, measured);
       System.out.printf("%nLearning%n%s", learning.text());
-      Files.writeString(folder.resolve("learning.svg"), learning.chart(title));
+      Files.writeString(directory.resolve("learning.svg"), learning.chart(title));
     }
-    System.out.println("\nThe charts are in " + folder.toAbsolutePath());
+    System.out.println("\nThe charts are in " + directory.toAbsolutePath());
     return measured.stream().anyMatch(Report::hasWrongRows) ? 1 : 0;
   }
 
-  private void measure(List<String> names, List<Lap> laps, Path folder) throws IOException {
+  private void measure(List<String> names, List<Lap> laps, Path directory) throws IOException {
     SparkSession spark = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate();
     System.out.println("Generating the tables, unless they are there");
     Workload workload = new Workload(spark, names, scale);
@@ -122,8 +122,8 @@ public final class RegretBenchmark implements Callable<Integer> {
       Measurement query =
           new Stopwatch(workload.sessionOf(name), Workload.text(name))
               .measure(Workload.shortName(name), rounds, tried(name, laps));
-      Path draft = Files.writeString(folder.resolve("draft"), JSON.writeValueAsString(query));
-      Files.move(draft, file(folder, name), StandardCopyOption.ATOMIC_MOVE);
+      Path draft = Files.writeString(directory.resolve("draft"), JSON.writeValueAsString(query));
+      Files.move(draft, file(directory, name), StandardCopyOption.ATOMIC_MOVE);
       System.out.printf(
           Locale.ROOT,
           "[%3d/%d] %-26s Spark %6.0f  Comet %6.0f  Graft %6.0f ms   speed-up %.2f, estimated %.2f%n",
@@ -146,11 +146,11 @@ public final class RegretBenchmark implements Callable<Integer> {
         .toList();
   }
 
-  private static Measurement read(Path folder, String name) throws IOException {
-    return JSON.readValue(file(folder, name).toFile(), Measurement.class);
+  private static Measurement read(Path directory, String name) throws IOException {
+    return JSON.readValue(file(directory, name).toFile(), Measurement.class);
   }
 
-  private static Path file(Path folder, String name) {
-    return folder.resolve(Workload.shortName(name) + ".json");
+  private static Path file(Path directory, String name) {
+    return directory.resolve(Workload.shortName(name) + ".json");
   }
 }

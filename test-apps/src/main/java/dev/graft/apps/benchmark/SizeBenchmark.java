@@ -8,8 +8,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.metrics.source.Source;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
+import scala.Option;
 
 /**
  * Plans huge queries at a quarter of their size and in full, and shows Graft's share of the cost.
@@ -40,7 +43,7 @@ public final class SizeBenchmark {
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
       boolean grafted = turn % 2 == 1;
       spark.conf().set("spark.comet.cbo.enabled", grafted);
-      long deciding = Tally.DECISION_MICROSECONDS.sum();
+      long deciding = decisionMicroseconds();
       long start = System.nanoTime();
       QueryExecution query = plan.query(spark, size).queryExecution();
       query.sparkPlan();
@@ -48,7 +51,7 @@ public final class SizeBenchmark {
       query.executedPlan();
       allocated[turn % 2] = allocatedBytes() - before;
       if (grafted) {
-        ownMillis.add((Tally.DECISION_MICROSECONDS.sum() - deciding) / 1e3);
+        ownMillis.add((decisionMicroseconds() - deciding) / 1e3);
       } else {
         stockMillis.add((System.nanoTime() - start) / 1e6);
       }
@@ -67,5 +70,13 @@ public final class SizeBenchmark {
   private static long allocatedBytes() {
     return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean())
         .getCurrentThreadAllocatedBytes();
+  }
+
+  /** Graft registers its metrics with its first decision. */
+  private static long decisionMicroseconds() {
+    Option<Source> graft = SparkEnv.get().metricsSystem().getSourcesByName("graft").headOption();
+    return graft.isEmpty()
+        ? 0
+        : graft.get().metricRegistry().counter("decisionMicroseconds").getCount();
   }
 }

@@ -76,7 +76,7 @@ final class Stopwatch {
     return times;
   }
 
-  /** Without adaptive execution, because with it the rule acts only as stages start. */
+  /** Without AQE, because with it the rule acts only as stages start. */
   private boolean revertActs() {
     spark.conf().set("spark.sql.adaptive.enabled", false);
     try {

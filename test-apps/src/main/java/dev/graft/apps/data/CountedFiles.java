@@ -11,10 +11,10 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * The local disk as {@code counted:}, with a count of the calls. A folder {@code phantom-N} seems
- * to hold N files, which can be planned for and not read.
+ * The local disk as {@code counted:}, with a count of the calls. A directory {@code phantom-N}
+ * seems to hold N files, which can be planned for and not read.
  */
-public final class CountedFiles extends RawLocalFileSystem {
+public class CountedFiles extends RawLocalFileSystem {
   public static final AtomicLong CALLS = new AtomicLong();
 
   private static final String PHANTOM = "phantom-";
@@ -54,15 +54,16 @@ public final class CountedFiles extends RawLocalFileSystem {
   }
 
   @Override
-  public FileStatus[] listStatus(Path folder) throws IOException {
+  public FileStatus[] listStatus(Path directory) throws IOException {
     CALLS.incrementAndGet();
-    if (!folder.getName().startsWith(PHANTOM)) {
-      return super.listStatus(folder);
+    if (!directory.getName().startsWith(PHANTOM)) {
+      return super.listStatus(directory);
     }
-    return IntStream.range(0, Integer.parseInt(folder.getName().substring(PHANTOM.length())))
+    return IntStream.range(0, Integer.parseInt(directory.getName().substring(PHANTOM.length())))
         .mapToObj(
             file ->
-                new FileStatus(1 << 20, false, 1, 1 << 27, 0, new Path(folder, file + ".parquet")))
+                new FileStatus(
+                    1 << 20, false, 1, 1 << 27, 0, new Path(directory, file + ".parquet")))
         .toArray(FileStatus[]::new);
   }
 

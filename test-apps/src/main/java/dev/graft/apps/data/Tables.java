@@ -33,25 +33,25 @@ public final class Tables {
       """;
 
   private final SparkSession spark;
-  private final Path folder;
+  private final Path directory;
 
-  private Tables(SparkSession spark, Path folder) {
+  private Tables(SparkSession spark, Path directory) {
     this.spark = spark;
-    this.folder = folder;
+    this.directory = directory;
   }
 
   /** Gives the session a view of each table, and writes those that {@code root} lacks. */
   public static void register(SparkSession spark, Path root, double scaleFactor)
       throws IOException {
-    Path folder = Files.createDirectories(root.resolve("scale-" + scaleFactor));
-    new Tables(spark, folder).register(scaleFactor);
+    Path directory = Files.createDirectories(root.resolve("scale-" + scaleFactor));
+    new Tables(spark, directory).register(scaleFactor);
   }
 
   /** The same for TPC-DS, whose fact tables are partitioned by day. */
   public static void registerTpcds(SparkSession spark, Path root, double scaleFactor)
       throws IOException {
-    Path folder = Files.createDirectories(root.resolve("tpcds-scale-" + scaleFactor));
-    new Tables(spark, folder).registerTpcds(scaleFactor);
+    Path directory = Files.createDirectories(root.resolve("tpcds-scale-" + scaleFactor));
+    new Tables(spark, directory).registerTpcds(scaleFactor);
   }
 
   private void registerTpcds(double scaleFactor) {
@@ -105,7 +105,7 @@ public final class Tables {
   }
 
   private boolean isMissing(String name) {
-    return !Files.exists(folder.resolve(name).resolve("_SUCCESS"));
+    return !Files.exists(directory.resolve(name).resolve("_SUCCESS"));
   }
 
   private void save(String name, DataFrameWriter<Row> writer) {
@@ -113,6 +113,6 @@ public final class Tables {
   }
 
   private String path(String name) {
-    return folder.resolve(name).toString();
+    return directory.resolve(name).toString();
   }
 }

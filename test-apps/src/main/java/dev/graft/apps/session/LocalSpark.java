@@ -3,23 +3,23 @@ package dev.graft.apps.session;
 import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 
-/** Spark on two local cores, bound to loopback, with all its files in one folder. */
+/** Spark on two local cores, bound to loopback, with all its files in one directory. */
 public final class LocalSpark {
   private LocalSpark() {}
 
-  public static SparkSession.Builder plain(Path folder) {
+  public static SparkSession.Builder plain(Path directory) {
     return SparkSession.builder()
         .master("local[2]")
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
         .config("spark.sql.session.timeZone", "UTC")
-        .config("spark.local.dir", folder.resolve("local").toString())
-        .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toString());
+        .config("spark.local.dir", directory.resolve("local").toString())
+        .config("spark.sql.warehouse.dir", directory.resolve("warehouse").toString());
   }
 
-  public static SparkSession.Builder withComet(Path folder) {
-    return plain(folder)
+  public static SparkSession.Builder withComet(Path directory) {
+    return plain(directory)
         .config("spark.plugins", "org.apache.spark.CometPlugin")
         .config(
             "spark.shuffle.manager",

@@ -13,15 +13,17 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jar alone, with no Spark. */
 class CommandLineIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private CommandLine graft;
 
   @BeforeEach
   void setUp() {
-    graft = new CommandLine(folder, Map.of());
+    graft = new CommandLine(directory, Map.of());
   }
 
   @Test
@@ -39,7 +41,7 @@ class CommandLineIT {
         .asString()
         .contains("set SPARK_HOME", "spark-submit");
     assertThat(
-            new CommandLine(folder, Map.of("SPARK_HOME", "nowhere"))
+            new CommandLine(directory, Map.of("SPARK_HOME", "nowhere"))
                 .run(1, "calibrate", "own.conf")
                 .error())
         .containsExactly("graft calibrate: SPARK_HOME is nowhere, which has no bin/spark-submit");
@@ -48,7 +50,7 @@ class CommandLineIT {
   @Test
   void checkPassesAGoodFileAndComet() throws Exception {
     Files.writeString(
-        folder.resolve("good.conf"), "spark.master local\nspark.graft.comet.mode observe");
+        directory.resolve("good.conf"), "spark.master local\nspark.graft.comet.mode observe");
     assertThat(graft.run(0, "check", "good.conf", Jars.comet()).out())
         .containsExactly(
             "good.conf: 1 of its keys are Graft's",
@@ -58,9 +60,9 @@ class CommandLineIT {
   @Test
   void checkListsEveryProblem() throws Exception {
     Files.writeString(
-        folder.resolve("bad.conf"),
+        directory.resolve("bad.conf"),
         "spark.graft.comet.mode watch\nspark.graft.gluten.declare.spark.acme.size bytes");
-    Files.writeString(folder.resolve("broken.jar"), "not a jar");
+    Files.writeString(directory.resolve("broken.jar"), "not a jar");
     JsonNode result = graft.json(1, "check", "bad.conf", "missing.conf", "broken.jar", Build.JAR);
     assertThat(result.get("ok").asBoolean()).isFalse();
     assertThat(result.get("warnings"))
@@ -73,16 +75,27 @@ class CommandLineIT {
             text -> assertThat(text).contains("neither Comet's rules nor GlutenConfig"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "spark.graft.profile missing.conf, no such file",
+    "spark.graf.comet.mode observe, The nearest is spark.graft.comet.mode"
+  })
+  void checkFailsOnWhatAJobWouldWarnOf(String line, String cause) throws Exception {
+    Files.writeString(directory.resolve("graft.conf"), line);
+    assertThat(graft.json(1, "check", "graft.conf").at("/warnings/0").asText()).contains(cause);
+  }
+
   @Test
   void checkRefusesACometThatLacksARule() throws Exception {
-    Path rule = folder.resolve("classes/org/apache/comet/rules/CometScanRule.class");
+    Path rule = directory.resolve("classes/org/apache/comet/rules/CometScanRule.class");
     Files.createDirectories(rule.getParent());
     try (InputStream real =
         ClassLoader.getSystemResourceAsStream("org/apache/comet/rules/CometScanRule.class")) {
       Files.copy(real, rule);
     }
     JsonNode result =
-        graft.json(1, "check", Jars.pack(folder.resolve("classes"), folder.resolve("fork.jar")));
+        graft.json(
+            1, "check", Jars.pack(directory.resolve("classes"), directory.resolve("fork.jar")));
     assertThat(result.at("/jars/0/mode").asText()).isEqualTo("off");
     assertThat(result.at("/warnings/0").asText())
         .endsWith("there is no class org.apache.comet.rules.CometExecRule");

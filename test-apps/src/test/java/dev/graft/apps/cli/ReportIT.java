@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The report of a folder in format 1, made under spark-submit. */
+/** The report of a directory in format 1, made under spark-submit. */
 class ReportIT {
   private static final String HOSTILE =
       "</td><img src=x onerror='document.title=1'><script>document.body.remove()</script>%s&amp;";
 
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static Output command;
 
   @BeforeAll
@@ -38,8 +38,9 @@ class ReportIT {
         "estimate comet 9000",
         "trial hash-join 5000",
         "history hash-join 5000");
-    Files.writeString(folder.resolve("history/aaa/aaa0000000000001-0_torn.json"), "{\"format\":1,");
-    command = new ForkedJvm(folder).run(SparkSubmit.class, Build.JAR, "report", "history");
+    Files.writeString(
+        directory.resolve("history/aaa/aaa0000000000001-0_torn.json"), "{\"format\":1,");
+    command = new ForkedJvm(directory).run(SparkSubmit.class, Build.JAR, "report", "history");
   }
 
   @Test
@@ -63,13 +64,13 @@ class ReportIT {
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-sync",
-                "--user-data-dir=" + folder.resolve("browser"),
+                "--user-data-dir=" + directory.resolve("browser"),
                 "--dump-dom",
-                folder.resolve("graft-report.html").toUri().toString()));
+                directory.resolve("graft-report.html").toUri().toString()));
     if (System.getProperty("user.name").equals("root")) {
       browser.add("--no-sandbox");
     }
-    String page = new Program(folder, Map.of(), browser).awaitExit(0).text();
+    String page = new Program(directory, Map.of(), browser).awaitExit(0).text();
     assertThat(page)
         .contains("<dt>Saved, measured</dt><dd>4.0 s</dd>")
         .contains("<dt>Spent exploring</dt><dd>10.0 s</dd>")
@@ -85,6 +86,6 @@ class ReportIT {
   }
 
   private static void write(String shard, String label, String... runs) throws Exception {
-    new HistoryFiles(folder.resolve("history"), shard + "0000000000000-0").plant(label, 1, runs);
+    new HistoryFiles(directory.resolve("history"), shard + "0000000000000-0").plant(label, 1, runs);
   }
 }

@@ -40,7 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One engine holds for a whole query, with adaptive execution on and off. */
+/** One engine holds for a whole query, with AQE on and off. */
 @ParameterizedClass(name = "adaptive={0}")
 @ValueSource(booleans = {true, false})
 class FallbackIT {
@@ -51,11 +51,13 @@ class FallbackIT {
   private final SparkSession plain;
   private final SparkSession fallingBack;
   private final SparkSession keeping;
+  private final SparkSession pinnedToSpark;
 
   FallbackIT(boolean adaptive) {
     plain = set(Sessions.plainSpark(), ADAPTIVE, adaptive);
     fallingBack = set(Sessions.fallingBack(), ADAPTIVE, adaptive);
     keeping = set(Sessions.keeping(), ADAPTIVE, adaptive);
+    pinnedToSpark = set(Sessions.pinnedToSpark(), ADAPTIVE, adaptive);
   }
 
   @AfterEach
@@ -127,7 +129,7 @@ class FallbackIT {
   @ValueSource(booleans = {true, false})
   void aCacheKeepsItsEngineWhoeverFillsIt(boolean cachedOnComet) {
     List<Row> expected = plain.sql("SELECT max(total) FROM (" + TOTALS + ")").collectAsList();
-    Dataset<Row> cached = (cachedOnComet ? keeping : fallingBack).sql(TOTALS).cache();
+    Dataset<Row> cached = (cachedOnComet ? keeping : pinnedToSpark).sql(TOTALS).cache();
     try {
       Dataset<Row> reader =
           (cachedOnComet ? fallingBack : keeping).sql("SELECT max(total) FROM (" + TOTALS + ")");
@@ -147,7 +149,7 @@ class FallbackIT {
 
   @ParameterizedTest
   @CsvSource({"parquet, false", "parquet, true", "noop, false", "noop, true"})
-  void aWriteRunsOnceOnTheChosenEngine(String format, boolean kept, @TempDir Path folder)
+  void aWriteRunsOnceOnTheChosenEngine(String format, boolean kept, @TempDir Path directory)
       throws Exception {
     SparkSession session = kept ? keeping : fallingBack;
     LongAccumulator seen = session.sparkContext().longAccumulator();
@@ -164,7 +166,7 @@ class FallbackIT {
         .write()
         .format(format)
         .mode("append")
-        .save(folder.toString());
+        .save(directory.toString());
 
     assertThat(seen.value()).isEqualTo(97);
     SparkPlan write = writes.poll(1, MINUTES).executedPlan();
@@ -172,7 +174,7 @@ class FallbackIT {
         .contains(format.equals("noop") ? "AppendDataExec" : "DataWritingCommandExec");
     assertThat(usesComet(write)).isEqualTo(kept);
     if (format.equals("parquet")) {
-      assertThat(plain.read().parquet(folder.toString()).collectAsList())
+      assertThat(plain.read().parquet(directory.toString()).collectAsList())
           .containsExactlyInAnyOrderElementsOf(plain.sql(TOTALS).collectAsList());
     }
   }

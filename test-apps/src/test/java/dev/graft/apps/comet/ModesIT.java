@@ -88,8 +88,8 @@ class ModesIT {
   }
 
   @Test
-  void aStreamPassesThroughWithTheQueriesOfItsBatches(@TempDir Path folder) throws Exception {
-    String input = folder.resolve("input").toString();
+  void aStreamPassesThroughWithTheQueriesOfItsBatches(@TempDir Path directory) throws Exception {
+    String input = directory.resolve("input").toString();
     Sessions.stock().table("sales").write().parquet(input);
     SparkSession session = set(Sessions.fallingBack(), LOG_DECISIONS, true);
     List<Row> counts = new CopyOnWriteArrayList<>();
@@ -105,7 +105,7 @@ class ModesIT {
             (VoidFunction2<Dataset<Row>, Long>)
                 (batch, id) -> counts.addAll(batch.where("day >= 0").collectAsList()))
         .outputMode("complete")
-        .option("checkpointLocation", folder.resolve("checkpoint").toString())
+        .option("checkpointLocation", directory.resolve("checkpoint").toString())
         .trigger(Trigger.AvailableNow())
         .start()
         .awaitTermination();

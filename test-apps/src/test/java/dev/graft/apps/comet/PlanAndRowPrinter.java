@@ -17,7 +17,7 @@ import org.apache.spark.sql.SparkSession;
 public final class PlanAndRowPrinter {
   private PlanAndRowPrinter() {}
 
-  /** Takes the data folder, the query names, a key, and its values for Spark and for Comet. */
+  /** Takes the data directory, the query names, a key, and its values for Spark and for Comet. */
   public static void main(String[] arguments) throws IOException {
     SparkSession spark =
         LocalSpark.withComet(Path.of("").toAbsolutePath())

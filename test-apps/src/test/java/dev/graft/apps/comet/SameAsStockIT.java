@@ -34,15 +34,15 @@ class SameAsStockIT {
   private static List<String> log;
 
   @BeforeAll
-  static void runBothJvms(@TempDir Path folder) throws Exception {
+  static void runBothJvms(@TempDir Path directory) throws Exception {
     String data = Build.DATA.toString();
     String names = String.join(",", names());
     stock =
         parse(
-            new ForkedJvm(folder)
+            new ForkedJvm(directory)
                 .run(PlanAndRowPrinter.class, data, names, "spark.comet.enabled", "false", "true"));
     Output output =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .withAgent()
             .conf(OPTIMIZER, true)
             .run(PlanAndRowPrinter.class, data, names, THRESHOLD, UNREACHABLE, "0");

@@ -33,16 +33,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CometClusterIT {
   private static final String DRIVER = "spark.driver.extraJavaOptions=";
 
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static SparkHome spark;
   private static Cluster cluster;
   private static Path file;
 
   @BeforeAll
   static void start() throws Exception {
-    file = CometJob.settings(folder.resolve("sent/graft.conf"));
-    spark = new SparkHome(SparkHome.SPARK_4, folder);
-    cluster = new Cluster(spark, folder);
+    file = CometJob.settings(directory.resolve("sent/graft.conf"));
+    spark = new SparkHome(SparkHome.SPARK_4, directory);
+    cluster = new Cluster(spark, directory);
   }
 
   @AfterAll
@@ -52,9 +52,9 @@ class CometClusterIT {
 
   @Test
   void decisionsShowInMetricsInAHistoryServerAndInTheReport() throws Exception {
-    Path events = Files.createDirectory(folder.resolve("events"));
-    Path metrics = Files.createDirectory(folder.resolve("metrics"));
-    Path history = folder.resolve("history");
+    Path events = Files.createDirectory(directory.resolve("events"));
+    Path metrics = Files.createDirectory(directory.resolve("metrics"));
+    Path history = directory.resolve("history");
     Output job =
         submit(
             cluster,
@@ -82,7 +82,7 @@ class CometClusterIT {
 
     assertThat(queriesInHistoryServer(events)).contains("Decision: Spark", "Decision: Comet");
 
-    JsonNode report = new CommandLine(folder, spark.environment()).json(0, "report", history);
+    JsonNode report = new CommandLine(directory, spark.environment()).json(0, "report", history);
     assertThat(report.findValues("runs"))
         .extracting(JsonNode::asInt)
         .containsExactlyInAnyOrder(1, 2);
@@ -106,8 +106,8 @@ class CometClusterIT {
   @Test
   @EnabledIfSystemProperty(named = SparkHome.SPARK_3, matches = ".+")
   void onSpark3WithTheAgentGivenAgainAndAnAwkwardPath() throws Exception {
-    Path awkward = CometJob.settings(folder.resolve("a b,c=d:\u00E9/graft.conf"));
-    try (Cluster old = new Cluster(new SparkHome(SparkHome.SPARK_3, folder), folder)) {
+    Path awkward = CometJob.settings(directory.resolve("a b,c=d:\u00E9/graft.conf"));
+    try (Cluster old = new Cluster(new SparkHome(SparkHome.SPARK_3, directory), directory)) {
       Output job =
           submit(
               old,
@@ -123,7 +123,7 @@ class CometClusterIT {
   }
 
   private static Output submit(Cluster to, List<String> options) throws Exception {
-    options.addAll(CometJob.script(folder));
+    options.addAll(CometJob.script(directory));
     return to.submit(options);
   }
 
@@ -141,7 +141,7 @@ class CometClusterIT {
           logs.findFirst().orElseThrow().toString().replaceFirst(".*(app-[0-9-]+).*", "$1");
     }
     SparkHome server =
-        new SparkHome(SparkHome.SPARK_4, folder)
+        new SparkHome(SparkHome.SPARK_4, directory)
             .with(
                 "SPARK_HISTORY_OPTS",
                 "-Dspark.history.ui.port=" + port + " -Dspark.history.fs.logDirectory=" + events);
@@ -150,7 +150,7 @@ class CometClusterIT {
       running.awaitPort(port);
       URI queries =
           URI.create("http://127.0.0.1:" + port + "/api/v1/applications/" + application + "/sql");
-      // It answers "not found" until it has scanned its folder.
+      // It answers "not found" until it has scanned its directory.
       for (int attempt = 0; ; attempt++) {
         try (InputStream reply = queries.toURL().openStream()) {
           return String.join(

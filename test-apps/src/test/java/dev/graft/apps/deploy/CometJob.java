@@ -42,10 +42,10 @@ final class CometJob {
   private CometJob() {}
 
   /** The script and its argument. */
-  static List<String> script(Path folder) throws IOException {
+  static List<String> script(Path directory) throws IOException {
     return List.of(
-        Files.writeString(folder.resolve("job.py"), SCRIPT).toString(),
-        folder.resolve("table").toString());
+        Files.writeString(directory.resolve("job.py"), SCRIPT).toString(),
+        directory.resolve("table").toString());
   }
 
   /** Writes a file that sends every query to Spark. */

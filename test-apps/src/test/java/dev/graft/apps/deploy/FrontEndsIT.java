@@ -20,14 +20,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The other ways into a driver, each with OpenTelemetry's agent on another side of Graft's. */
 @EnabledIfSystemProperty(named = SparkHome.SPARK_4, matches = ".+")
 class FrontEndsIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private SparkHome spark;
   private String agent;
 
   @BeforeEach
   void setUp() throws Exception {
-    spark = new SparkHome(SparkHome.SPARK_4, folder);
-    agent = AGENT + "=" + CometJob.settings(folder.resolve("graft.conf"));
+    spark = new SparkHome(SparkHome.SPARK_4, directory);
+    agent = AGENT + "=" + CometJob.settings(directory.resolve("graft.conf"));
   }
 
   @Test
@@ -62,9 +62,9 @@ class FrontEndsIT {
             "spark-internal"));
     try (Program server = spark.start("spark-submit", options).awaitPort(port)) {
       List<String> client = new ArrayList<>(List.of(spark.environment().get("PYSPARK_PYTHON")));
-      client.addAll(CometJob.script(folder));
+      client.addAll(CometJob.script(directory));
       spark.with("SPARK_REMOTE", "sc://127.0.0.1:" + port);
-      assertThat(new Program(folder, spark.environment(), client).awaitExit(0).out())
+      assertThat(new Program(directory, spark.environment(), client).awaitExit(0).out())
           .isEqualTo(CometJob.CHOSEN);
       assertBothAgentsRan(server.output());
     }

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "java25.home", matches = ".+")
 class NewJavaIT {
   @Test
-  void weavingIsSilent(@TempDir Path folder) throws Exception {
+  void weavingIsSilent(@TempDir Path directory) throws Exception {
     Output output =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .onJava(System.getProperty("java25.home"))
             .withAgent()
             .option("-Xlog:class+load:file=classes.txt")
@@ -25,7 +25,9 @@ class NewJavaIT {
                 "org.apache.comet.rules.CometExecRule");
     assertThat(output.out()).isEmpty();
     assertThat(output.error()).isEmpty();
-    assertThat(folder.resolve("classes.txt")).content().contains("dev.graft.agent.instrument.AdvisedMethod");
+    assertThat(directory.resolve("classes.txt"))
+        .content()
+        .contains("dev.graft.agent.instrument.Weaver");
   }
 
   static final class Loader {

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * On Sparks that no Comet in Maven is built for, and so with a stand-in. Each folder in {@code
+ * On Sparks that no Comet in Maven is built for, and so with a stand-in. Each directory in {@code
  * -Dsparks} holds the jars of one.
  */
 @EnabledIfSystemProperty(named = "sparks", matches = ".+")
@@ -38,14 +38,14 @@ class OtherSparksIT {
 
   @ParameterizedTest
   @MethodSource("sparks")
-  void everyHookWorks(File spark, @TempDir Path folder) throws Exception {
+  void everyHookWorks(File spark, @TempDir Path directory) throws Exception {
     Output job =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .withAgent()
             .classPath(spark.toPath().resolve("*").toString())
             .first(Path.of("classes").toAbsolutePath())
             .first(Path.of("test-classes").toAbsolutePath())
-            .first(standIn(folder.resolve("comet")))
+            .first(standIn(directory.resolve("comet")))
             .conf("spark.sql.extensions", "org.apache.comet.Extensions")
             .conf("spark.graft.history.dir", "history")
             .conf("spark.graft.candidate.small", "spark.comet.batchSize=64")
@@ -54,7 +54,7 @@ class OtherSparksIT {
     assertThat(job.log()).containsExactly("INFO graft comet version=1.2.0 mode=ready");
     assertThat(job.out())
         .containsExactly("[[27]] [as set]", "[[27]] [as set]", "[[27]] [64]", "[[27]] []");
-    assertThat(new HistoryFiles(folder.resolve("history"), "").runs("candidate", "outcome"))
+    assertThat(new HistoryFiles(directory.resolve("history"), "").runs("candidate", "outcome"))
         .contains("comet finished", "spark finished");
   }
 
@@ -79,7 +79,7 @@ class OtherSparksIT {
           SELECT a.day, rank() OVER (ORDER BY count(*), a.day) place
           FROM sales a JOIN sales b USING (id) LATERAL VIEW explode(array(1, 2)) AS copy
           WHERE a.day > 2 AND b.day IN (SELECT day FROM sales) AND b.id > (SELECT min(id) FROM sales)
-          GROUP BY a.day LIMIT 9)
+          GROUP BY a.day ORDER BY a.day LIMIT 9)
         WHERE place > 1
         """;
 

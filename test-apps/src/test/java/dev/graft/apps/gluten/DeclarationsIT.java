@@ -25,12 +25,12 @@ class DeclarationsIT {
   private static final String DECLARE = "spark.graft.gluten.declare.";
   private static final Path COMPONENT = Path.of("test-classes/component").toAbsolutePath();
 
-  @TempDir Path folder;
+  @TempDir Path directory;
   private Gluten gluten;
 
   @BeforeEach
   void setUp() throws Exception {
-    gluten = new Gluten(folder, VERSION);
+    gluten = new Gluten(directory, VERSION);
   }
 
   @Test
@@ -69,7 +69,7 @@ class DeclarationsIT {
   @ParameterizedTest
   @ValueSource(strings = {"1.2.1", "1.4.0"})
   void olderVersionsTakeDeclarationsForTheirBackend(String version) throws Exception {
-    Gluten older = new Gluten(folder, version);
+    Gluten older = new Gluten(directory, version);
     older.jvm.withAgent().first(COMPONENT);
     older.jvm.conf(
         DECLARE + "spark.acme.size",
@@ -108,7 +108,7 @@ class DeclarationsIT {
   void theConfAndTheFileDeclareAndCorrectButASessionCannot() throws Exception {
     Path file =
         Files.writeString(
-            folder.resolve("graft.conf"),
+            directory.resolve("graft.conf"),
             """
             spark.graft.gluten.declare.spark.acme.broken  modifiable, uppercase
             spark.graft.gluten.declare.spark.acme.mode    static
@@ -169,7 +169,7 @@ class DeclarationsIT {
 
   @Test
   void anUnknownVersionGetsAnOverlayThatDropsNothing() throws Exception {
-    Path newer = Files.createDirectories(folder.resolve("newer"));
+    Path newer = Files.createDirectories(directory.resolve("newer"));
     Files.writeString(newer.resolve("gluten-build-info.properties"), "gluten_version=1.9.0");
     gluten.jvm.withAgent().first(newer).conf("spark.graft.gluten.corrections", "all");
     ObjectNode call = call("all-known", "backend", Map.of());
@@ -210,7 +210,7 @@ class DeclarationsIT {
       new ClassReader(jar.getInputStream(jar.getEntry(name)))
           .accept(new ClassRemapper(writer, strings), 0);
     }
-    Path classes = folder.resolve("patch");
+    Path classes = directory.resolve("patch");
     Files.createDirectories(classes.resolve(name).getParent());
     Files.write(classes.resolve(name), writer.toByteArray());
     return classes;

@@ -14,22 +14,22 @@ import java.util.Map;
 
 /**
  * One version of Gluten in a forked JVM, on Spark 3.5.5: a stand-in, or {@code gluten-VERSION.jar}
- * from the folder in {@code -Dgluten.jars}.
+ * from the directory in {@code -Dgluten.jars}.
  */
 final class Gluten {
   static final String REAL_JARS = System.getProperty("gluten.jars");
 
   final ForkedJvm jvm;
 
-  private final Path folder;
+  private final Path directory;
   private final String version;
   private boolean childFirst;
 
   Gluten(Path parent, String version) throws IOException {
-    this.folder = Files.createTempDirectory(parent, "gluten");
+    this.directory = Files.createTempDirectory(parent, "gluten");
     this.version = version;
     this.jvm =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .classPath(Files.readString(Path.of(System.getProperty("gluten.spark"))))
             .conf("log4j2.configurationFile", Path.of("classes/log4j2.properties").toAbsolutePath())
             .conf("user.timezone", "UTC")
@@ -54,7 +54,7 @@ final class Gluten {
   }
 
   Result run(List<ObjectNode> calls) throws Exception {
-    Path gluten = REAL_JARS == null ? StandIns.write(folder, version, calls) : jar(version);
+    Path gluten = REAL_JARS == null ? StandIns.write(directory, version, calls) : jar(version);
     Path file = write("calls.jsonl", calls.stream().map(Gluten::loadable).toList());
     jvm.first(StandIns.JAVA_8_CLASSES);
     Output output =
@@ -78,7 +78,7 @@ final class Gluten {
   }
 
   private Path write(String name, List<ObjectNode> calls) throws IOException {
-    return Files.write(folder.resolve(name), calls.stream().map(JsonNode::toString).toList());
+    return Files.write(directory.resolve(name), calls.stream().map(JsonNode::toString).toList());
   }
 
   /** What {@link Caller} reported of each call, and what Graft logged. */

@@ -27,19 +27,20 @@ class GlutenClusterIT {
   private static final String BY_CONF = " {spark.acme.mode=FAST}";
   private static final String BY_BOTH = " {spark.acme.mode=FAST, spark.acme.size=2048}";
 
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static Cluster cluster;
   private static List<Path> jars;
   private static Path file;
 
   @BeforeAll
   static void start() throws Exception {
-    jars = StandIns.jars(folder, "1.6.0", Recordings.call("1.6.0", "empty", "backend", Map.of()));
+    jars =
+        StandIns.jars(directory, "1.6.0", Recordings.call("1.6.0", "empty", "backend", Map.of()));
     file =
         Files.writeString(
-            Files.createDirectory(folder.resolve("sent")).resolve("graft.conf"),
+            Files.createDirectory(directory.resolve("sent")).resolve("graft.conf"),
             "spark.graft.gluten.declare.spark.acme.size modifiable, bytes");
-    cluster = new Cluster(asRecorded(), folder);
+    cluster = new Cluster(asRecorded(), directory);
   }
 
   @AfterAll
@@ -52,7 +53,7 @@ class GlutenClusterIT {
   void onJava8TheConfAndASentFileReachEveryJvm() throws Exception {
     SparkHome spark = asRecorded().with("JAVA_HOME", System.getProperty("java8.home"));
     String classPath = "extraClassPath=" + jars.get(0) + ":" + jars.get(1);
-    try (Cluster old = new Cluster(spark, folder)) {
+    try (Cluster old = new Cluster(spark, directory)) {
       Output job =
           submit(
               old,
@@ -119,7 +120,7 @@ class GlutenClusterIT {
 
   /** The recordings hold a user and a time zone. */
   private static SparkHome asRecorded() throws Exception {
-    return new SparkHome(SparkHome.SPARK_3, folder)
+    return new SparkHome(SparkHome.SPARK_3, directory)
         .with("SPARK_USER", "tester")
         .with("HADOOP_USER_NAME", "tester")
         .with("TZ", "UTC");

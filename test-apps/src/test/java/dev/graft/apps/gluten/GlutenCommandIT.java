@@ -22,14 +22,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that take a Gluten jar, on stand-ins. */
 class GlutenCommandIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @ParameterizedTest
   @ValueSource(strings = {"1.2.1", "1.4.0", "1.6.0"})
   void checkTellsTheMode(String version) throws Exception {
     Path jar = standIn(version).get(0);
 
-    assertThat(new CommandLine(folder, Map.of()).run(0, "check", jar).out())
+    assertThat(new CommandLine(directory, Map.of()).run(0, "check", jar).out())
         .containsExactly(jar + ": gluten version=" + version + " mode=registry");
   }
 
@@ -39,7 +39,10 @@ class GlutenCommandIT {
     ObjectNode backend = Recordings.call("1.6.0", "all-known", "backend", Map.of());
     List<Path> jars =
         StandIns.jars(
-            folder, "1.6.0", backend, Recordings.call("1.6.0", "all-known", "session", Map.of()));
+            directory,
+            "1.6.0",
+            backend,
+            Recordings.call("1.6.0", "all-known", "session", Map.of()));
     List<String> lines = new ArrayList<>();
     lines.add("spark.graft.gluten.declare.spark.acme.password  static, as=spark.acme.word");
     lines.add("spark.acme.password  hunter2");
@@ -47,12 +50,12 @@ class GlutenCommandIT {
     lines.add("spark.acme.azure.account.key.lake  hunter2");
     Maps.of(backend.get("input"))
         .forEach((key, value) -> lines.add(key + "=" + value.replace("\\", "\\\\")));
-    Path file = Files.write(folder.resolve("job.conf"), lines);
+    Path file = Files.write(directory.resolve("job.conf"), lines);
     SparkHome spark =
-        new SparkHome(SparkHome.SPARK_3, folder)
+        new SparkHome(SparkHome.SPARK_3, directory)
             .with("HADOOP_USER_NAME", "tester")
             .with("TZ", "UTC");
-    CommandLine graft = new CommandLine(folder, spark.environment());
+    CommandLine graft = new CommandLine(directory, spark.environment());
 
     String text = graft.run(0, "gluten", file, jars.get(0), jars.get(1)).text();
     assertThat(text)
@@ -80,11 +83,11 @@ class GlutenCommandIT {
     List<Path> named = standIn("1.6.0");
     Path file =
         Files.writeString(
-            folder.resolve("job.conf"),
+            directory.resolve("job.conf"),
             "spark.graft.gluten.declare.spark.acme.pin static\nspark.acme.pin 4711");
 
     Output output =
-        new SparkHome(SparkHome.SPARK_3, folder)
+        new SparkHome(SparkHome.SPARK_3, directory)
             .start(
                 "spark-submit",
                 List.of(
@@ -104,7 +107,7 @@ class GlutenCommandIT {
 
   private List<Path> standIn(String version) throws Exception {
     return StandIns.jars(
-        Files.createDirectory(folder.resolve(version)),
+        Files.createDirectory(directory.resolve(version)),
         version,
         Recordings.call(version, "empty", "backend", Map.of()));
   }

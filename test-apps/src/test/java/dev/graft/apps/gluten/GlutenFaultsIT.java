@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.gluten.forked.Caller;
 import dev.graft.apps.gluten.forked.Maps;
+import dev.graft.apps.harness.FaultInjector;
 import dev.graft.apps.harness.ForkedJvm;
 import dev.graft.apps.harness.Output;
-import dev.graft.apps.harness.FaultInjector;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -19,15 +19,16 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "thorough", matches = "true")
 class GlutenFaultsIT {
   @Test
-  void whateverFailsInGraftNativeCodeGetsGlutensOwnSettings(@TempDir Path folder) throws Exception {
+  void whateverFailsInGraftNativeCodeGetsGlutensOwnSettings(@TempDir Path directory)
+      throws Exception {
     Path standIn =
         StandIns.write(
-            folder, "1.6.0", List.of(Recordings.call("1.6.0", "empty", "backend", Map.of())));
+            directory, "1.6.0", List.of(Recordings.call("1.6.0", "empty", "backend", Map.of())));
 
     Output job =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .last(standIn)
-            .withTripwiredAgent()
+            .withFaultInjectingAgent()
             .conf("user.timezone", "UTC")
             .conf("HADOOP_USER_NAME", "tester")
             .conf("spark.graft.gluten.declare.spark.acme.size", "modifiable, bytes")

@@ -9,19 +9,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Calls recorded on stock Gluten: a subset, or the folder in {@code -Dgluten.recordings}. */
+/** Calls recorded on stock Gluten: a subset, or the directory in {@code -Dgluten.recordings}. */
 final class Recordings {
   static final List<String> VERSIONS = List.of("1.2.1", "1.3.0", "1.4.0", "1.5.0", "1.6.0", "main");
 
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Path FOLDER =
+  private static final Path DIRECTORY =
       Path.of(System.getProperty("gluten.recordings", "test-classes/gluten"));
 
   private Recordings() {}
 
   static List<ObjectNode> of(String version) {
     try {
-      return Files.readAllLines(FOLDER.resolve("gluten-" + version + ".jsonl")).stream()
+      return Files.readAllLines(DIRECTORY.resolve("gluten-" + version + ".jsonl")).stream()
           .map(Recordings::parse)
           .toList();
     } catch (IOException e) {

@@ -27,27 +27,27 @@ class ReplayIT {
   private static final List<String> VALUES =
       List.of("", "true", "legacy", "17", "32k", " 1MB ", "1500b", "8191p", "9000p", "a,b=c", "é");
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @ParameterizedTest
   @FieldSource(VERSIONS)
   void recordedCallsReplayEqual(String version) throws Exception {
     // Static keys are registered for good, so each state of the conf objects gets its own JVM.
     for (List<ObjectNode> calls : byState(version)) {
-      assertReplays(version, new Gluten(folder, version), calls);
+      assertReplays(version, new Gluten(directory, version), calls);
     }
   }
 
   @Test
   void inAChildFirstLoader() throws Exception {
-    assertReplays("1.6.0", new Gluten(folder, "1.6.0").inChildFirstLoader(), base("1.6.0"));
+    assertReplays("1.6.0", new Gluten(directory, "1.6.0").inChildFirstLoader(), base("1.6.0"));
   }
 
   @ParameterizedTest
   @FieldSource(VERSIONS)
   @EnabledIfSystemProperty(named = "java8.home", matches = ".+")
   void onJava8(String version) throws Exception {
-    Gluten gluten = new Gluten(folder, version);
+    Gluten gluten = new Gluten(directory, version);
     gluten.jvm.onJava(System.getProperty("java8.home"));
     assertReplays(version, gluten, base(version));
   }
@@ -58,7 +58,7 @@ class ReplayIT {
   void onScala213TheDefaultsAreThoseOfSpark4() throws Exception {
     ObjectNode call = Recordings.call("1.6.0", "empty", "session", Map.of());
     ((ObjectNode) call.get("output")).put("spark.sql.ansi.enabled", "true");
-    Gluten gluten = new Gluten(folder, "1.6.0");
+    Gluten gluten = new Gluten(directory, "1.6.0");
     gluten.jvm.classPath(String.join(File.pathSeparator, ForkedJvm.testClassPath().toList()));
     ObjectNode backend = Recordings.call("1.6.0", "all-known", "backend", Map.of());
     assertReplays("1.6.0", gluten, List.of(call, backend));
@@ -85,13 +85,13 @@ class ReplayIT {
           .forEach(key -> input.put(key, VALUES.get(random.nextInt(VALUES.size()))));
       calls.add(call);
     }
-    List<ObjectNode> stock = new Gluten(folder, version).run(calls).reports();
+    List<ObjectNode> stock = new Gluten(directory, version).run(calls).reports();
     for (int index = 0; index < calls.size(); index++) {
       JsonNode outcome = stock.get(index).get("first");
       calls.get(index).remove(List.of("output", "throws"));
       calls.get(index).set(outcome.isObject() ? "output" : "throws", outcome);
     }
-    assertReplays(version, new Gluten(folder, version), calls);
+    assertReplays(version, new Gluten(directory, version), calls);
   }
 
   private static void assertReplays(String version, Gluten gluten, List<ObjectNode> calls)

@@ -19,13 +19,13 @@ final class StandIns {
   private StandIns() {}
 
   /** The stand-in's own jar, and one with its base class, a plugin and a job. */
-  static List<Path> jars(Path folder, String version, ObjectNode... calls) throws IOException {
+  static List<Path> jars(Path directory, String version, ObjectNode... calls) throws IOException {
     return List.of(
-        Jars.pack(write(folder, version, List.of(calls)), folder.resolve("gluten.jar")),
-        Jars.pack(JAVA_8_CLASSES, folder.resolve("job.jar")));
+        Jars.pack(write(directory, version, List.of(calls)), directory.resolve("gluten.jar")),
+        Jars.pack(JAVA_8_CLASSES, directory.resolve("job.jar")));
   }
 
-  static Path write(Path folder, String version, List<ObjectNode> calls) throws IOException {
+  static Path write(Path directory, String version, List<ObjectNode> calls) throws IOException {
     List<ObjectNode> known = new ArrayList<>();
     for (ObjectNode call : calls) {
       ObjectNode recorded = call.deepCopy();
@@ -42,7 +42,7 @@ final class StandIns {
           case "1.4.0", "1.5.0" -> ImmutableMapIn.class;
           default -> ImmutableMapOut.class;
         };
-    Path classes = folder.resolve("stand-in");
+    Path classes = directory.resolve("stand-in");
     Jars.writeRenamed(
         new ClassReader(
             Files.readAllBytes(

@@ -16,9 +16,9 @@ public final class Cluster implements AutoCloseable {
   private final Program master;
   private final Program worker;
 
-  public Cluster(SparkHome spark, Path folder) throws IOException, InterruptedException {
+  public Cluster(SparkHome spark, Path directory) throws IOException, InterruptedException {
     this.spark = spark;
-    work = Files.createTempDirectory(folder, "work");
+    work = Files.createTempDirectory(directory, "work");
     int port = Program.freePort();
     address = "spark://127.0.0.1:" + port;
     master = daemon("master.Master", "--port", "" + port).awaitPort(port);

@@ -52,8 +52,8 @@ final class FaultInjectingJar extends ClassVisitor {
       public void visitCode() {
         super.visitCode();
         visitLdcInsn(type + "." + name);
-        String tripwire = Type.getInternalName(FaultInjector.class);
-        visitMethodInsn(Opcodes.INVOKESTATIC, tripwire, "pass", "(Ljava/lang/String;)V", false);
+        String injector = Type.getInternalName(FaultInjector.class);
+        visitMethodInsn(Opcodes.INVOKESTATIC, injector, "pass", "(Ljava/lang/String;)V", false);
       }
     };
   }

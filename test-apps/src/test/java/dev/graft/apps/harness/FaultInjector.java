@@ -7,9 +7,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes one of Graft's methods at a time fail, at every call and on every thread. */
 public final class FaultInjector {
-  /** The guard itself, and the step after it that leaves a scope. Neither calls anything first. */
+  /** The report of an exception, and the steps that leave a scope. None calls anything first. */
   private static final String LAST_RESORT =
-      "weave\\.Advice\\.(enter|exit|report)|.*\\.(EngineScope|Queries\\$FirstPreparation)\\.after";
+      ".*\\.(AdviceExceptions\\.report|ThreadScope\\$Frame\\.leave|Preparation\\.end|ThreadScope\\$Frame\\.access.*)";
 
   private static final Set<String> REACHED = ConcurrentHashMap.newKeySet();
   private static final AtomicInteger TRIPS = new AtomicInteger();

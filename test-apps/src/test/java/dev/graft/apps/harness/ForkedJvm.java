@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Runs a main class in a new JVM, on the tests' class path, which does not hold Graft. */
 public final class ForkedJvm {
-  private final Path folder;
+  private final Path directory;
   private final List<String> launcher =
       new ArrayList<>(List.of(java(System.getProperty("java.home")), "@" + Build.JVM_OPTIONS));
   private final List<String> options = new ArrayList<>();
@@ -21,9 +21,9 @@ public final class ForkedJvm {
 
   private int status;
 
-  /** Takes the working folder. */
-  public ForkedJvm(Path folder) {
-    this.folder = folder;
+  /** Takes the working directory. */
+  public ForkedJvm(Path directory) {
+    this.directory = directory;
   }
 
   public static Stream<String> testClassPath() {
@@ -35,9 +35,10 @@ public final class ForkedJvm {
   }
 
   /** With a copy of the jar in which a {@link FaultInjector} can make any method fail. */
-  public ForkedJvm withTripwiredAgent() throws IOException {
+  public ForkedJvm withFaultInjectingAgent() throws IOException {
     return option(
-        "-javaagent:" + FaultInjectingJar.copy(Path.of(Build.JAR), folder.resolve("tripwired.jar")));
+        "-javaagent:"
+            + FaultInjectingJar.copy(Path.of(Build.JAR), directory.resolve("fault-injecting.jar")));
   }
 
   public ForkedJvm withAgent(Path settingsFile) {
@@ -104,6 +105,6 @@ public final class ForkedJvm {
     command.addAll(options);
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), main.getName()));
     command.addAll(List.of(arguments));
-    return new Program(folder, Map.of(), command).awaitExit(status);
+    return new Program(directory, Map.of(), command).awaitExit(status);
   }
 }

@@ -1,8 +1,10 @@
 package dev.graft.apps.harness;
 
+import dev.graft.agent.runtime.GraftRuntime;
+import dev.graft.agent.support.Log;
 import java.lang.reflect.Field;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LogEvent;
@@ -38,9 +40,9 @@ public final class GraftLog extends AbstractAppender
   @Override
   public void beforeEach(ExtensionContext context) throws ReflectiveOperationException {
     // Or a warning that an earlier test drew would not be given again.
-    Field said = Class.forName("dev.graft.agent.support.Log").getDeclaredField("WARNED");
-    said.setAccessible(true);
-    ((Set<?>) said.get(null)).clear();
+    Field logged = Log.class.getDeclaredField("logged");
+    logged.setAccessible(true);
+    ((Map<?, ?>) logged.get(GraftRuntime.get().log())).clear();
     start();
     logger.addAppender(this);
   }

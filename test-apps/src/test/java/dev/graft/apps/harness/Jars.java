@@ -29,7 +29,7 @@ public final class Jars {
     return Path.of("jars", artifact + ".jar").toAbsolutePath();
   }
 
-  /** Writes a class into a folder of classes, under another name. */
+  /** Writes a class into a directory of classes, under another name. */
   public static void writeRenamed(ClassReader original, String name, Path classes)
       throws IOException {
     String internalName = name.replace('.', '/');

@@ -22,14 +22,14 @@ public final class Program implements AutoCloseable {
   private final Path error;
   private final Process process;
 
-  /** Starts it in a folder, with no Spark but the one that the given environment names. */
-  public Program(Path folder, Map<String, String> environment, List<String> command)
+  /** Starts it in a directory, with no Spark but the one that the given environment names. */
+  public Program(Path directory, Map<String, String> environment, List<String> command)
       throws IOException {
-    out = Files.createTempFile(folder, "out", ".txt");
-    error = Files.createTempFile(folder, "error", ".txt");
+    out = Files.createTempFile(directory, "out", ".txt");
+    error = Files.createTempFile(directory, "error", ".txt");
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(folder.toFile())
+            .directory(directory.toFile())
             .redirectOutput(out.toFile())
             .redirectError(error.toFile());
     builder.environment().remove("SPARK_HOME");

@@ -44,6 +44,10 @@ public final class Sessions {
     return set(choosing(), THRESHOLD, 0);
   }
 
+  public static SparkSession pinnedToSpark() {
+    return set(choosing(), MODE, "spark");
+  }
+
   public static SparkSession set(SparkSession session, String key, Object value) {
     session.conf().set(key, value.toString());
     return session;
@@ -54,9 +58,9 @@ public final class Sessions {
 
     private static SparkSession start() {
       try {
-        Path folder = Files.createTempDirectory(Path.of("").toAbsolutePath(), "spark");
+        Path directory = Files.createTempDirectory(Path.of("").toAbsolutePath(), "spark");
         SparkSession spark =
-            LocalSpark.withComet(folder)
+            LocalSpark.withComet(directory)
                 .config("spark.sql.shuffle.partitions", 4)
                 // Otherwise the SQL tab may lag behind an empty listener bus.
                 .config("spark.appStateStore.asyncTracking.enable", false)

@@ -19,13 +19,13 @@ public final class SparkHome {
   /** These JVMs are too short-lived to repay the optimising compiler. */
   private static final String QUICK = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m";
 
-  private final Path folder;
+  private final Path directory;
   private final Path home;
   private final Map<String, String> environment = new HashMap<>();
 
-  /** Takes one of the two properties, and the working folder. */
-  public SparkHome(String property, Path folder) throws IOException {
-    this.folder = folder;
+  /** Takes one of the two properties, and the working directory. */
+  public SparkHome(String property, Path directory) throws IOException {
+    this.directory = directory;
     Path prefix = Path.of(System.getProperty(property));
     try (Stream<Path> libraries = Files.list(prefix.resolve("lib"))) {
       home =
@@ -36,7 +36,7 @@ public final class SparkHome {
               .orElseThrow()
               .toRealPath();
     }
-    Path conf = Files.createTempDirectory(folder, "conf");
+    Path conf = Files.createTempDirectory(directory, "conf");
     Files.copy(Path.of("classes/log4j2.properties"), conf.resolve("log4j2.properties"));
     Files.writeString(
         conf.resolve("spark-defaults.conf"),
@@ -53,7 +53,7 @@ public final class SparkHome {
     environment.put("SPARK_HOME", home.toString());
     environment.put("SPARK_CONF_DIR", conf.toString());
     environment.put("SPARK_LOCAL_IP", "127.0.0.1");
-    environment.put("SPARK_LOCAL_DIRS", folder.toString());
+    environment.put("SPARK_LOCAL_DIRS", directory.toString());
     environment.put("SPARK_DAEMON_JAVA_OPTS", QUICK + " -Dspark.master.rest.enabled=false");
     environment.put("PYSPARK_PYTHON", prefix.resolve("bin/python").toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
@@ -74,6 +74,6 @@ public final class SparkHome {
     arguments.forEach(
         each ->
             command.addAll(each.startsWith("spark.") ? List.of("--conf", each) : List.of(each)));
-    return new Program(folder, environment, command);
+    return new Program(directory, environment, command);
   }
 }

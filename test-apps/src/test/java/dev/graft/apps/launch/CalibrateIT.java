@@ -14,13 +14,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The calibrate command, submitted as a user would. */
 class CalibrateIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   @EnabledIfSystemProperty(named = "calibrate", matches = "true", disabledReason = "takes minutes")
   void writesAProfileThatAJobTakes() throws Exception {
     ForkedJvm submit =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .conf("spark.plugins", "org.apache.spark.CometPlugin")
             .conf(
                 "spark.shuffle.manager",
@@ -29,12 +29,12 @@ class CalibrateIT {
             .conf("spark.memory.offHeap.size", "2g")
             .conf("spark.sql.shuffle.partitions", 4);
     calibrate(submit);
-    assertThat(folder.resolve("scratch")).isEmptyDirectory();
-    assertThat(Files.readString(folder.resolve("own.conf")))
+    assertThat(directory.resolve("scratch")).isEmptyDirectory();
+    assertThat(Files.readString(directory.resolve("own.conf")))
         .containsPattern("spark.graft.profile.comet +" + Build.COMET_VERSION);
 
     Output job =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .withAgent()
             .conf("spark.comet.cbo.enabled", true)
             .conf("spark.graft.profile", "own.conf")
@@ -44,11 +44,11 @@ class CalibrateIT {
 
   @Test
   void withoutCometItSaysSoAndLeavesNothing() throws Exception {
-    Output output = calibrate(new ForkedJvm(folder).expectingStatus(1));
+    Output output = calibrate(new ForkedJvm(directory).expectingStatus(1));
     assertThat(output.error())
         .anyMatch(line -> line.startsWith("graft calibrate: Comet converts no query"));
-    assertThat(folder.resolve("scratch")).isEmptyDirectory();
-    assertThat(folder.resolve("own.conf")).doesNotExist();
+    assertThat(directory.resolve("scratch")).isEmptyDirectory();
+    assertThat(directory.resolve("own.conf")).doesNotExist();
   }
 
   private static Output calibrate(ForkedJvm jvm) throws Exception {

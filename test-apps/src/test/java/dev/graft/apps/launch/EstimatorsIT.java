@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 class EstimatorsIT {
   private static final String ESTIMATOR = "spark.graft.estimator";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void aClassSeesBothPlans() throws Exception {
@@ -42,7 +42,7 @@ class EstimatorsIT {
   void aClassMayComeWithJars() throws Exception {
     Path source =
         Files.writeString(
-            folder.resolve("Outside.java"),
+            directory.resolve("Outside.java"),
             """
             import dev.graft.api.*;
             import java.util.Optional;
@@ -53,9 +53,9 @@ class EstimatorsIT {
               }
             }
             """);
-    String jar = folder.resolve("outside.jar").toString();
+    String jar = directory.resolve("outside.jar").toString();
     tool("javac", "-cp", Build.JAR, source.toString());
-    tool("jar", "cf", jar, "-C", folder.toString(), "Outside.class");
+    tool("jar", "cf", jar, "-C", directory.toString(), "Outside.class");
     Output output =
         asking("Outside")
             .run(
@@ -81,7 +81,7 @@ class EstimatorsIT {
       server.start();
       String address = "http://127.0.0.1:" + server.getAddress().getPort();
       assertDecides(address + "/estimate?token=secret", address);
-      // The job reads the column id from the folder "table", where it is above 9.
+      // The job reads the column id from the directory "table", where it is above 9.
       assertThat(requests)
           .hasSize(3)
           .anyMatch(request -> request.contains("\"GreaterThan\":1"))
@@ -107,7 +107,7 @@ class EstimatorsIT {
   }
 
   private ForkedJvm asking(String estimator) {
-    return new ForkedJvm(folder)
+    return new ForkedJvm(directory)
         .withAgent()
         .conf(OPTIMIZER, true)
         .conf(LOG_DECISIONS, true)

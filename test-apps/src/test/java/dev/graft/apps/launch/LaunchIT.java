@@ -25,20 +25,20 @@ import org.apache.xbean.asm9.Opcodes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each test starts a job that asks for every query to fall back, in different surroundings. */
+/** Each test starts a job that asks for every query to fall back, in a different deployment. */
 class LaunchIT {
   private static final List<String> ON_SPARK = List.of("[[4905]] on Spark", "[[4905]] on Spark");
   private static final List<String> ON_COMET = List.of("[[4905]] on Comet", "[[4905]] on Comet");
   private static final String READY = "INFO graft comet version=" + COMET_VERSION + " mode=ready";
   private static final String OFF = "WARN graft comet version=" + COMET_VERSION + " mode=off: ";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void theFileAppliesWhereTheConfIsWrongOrSilent() throws Exception {
     Path file =
         Files.writeString(
-            folder.resolve("graft.conf"),
+            directory.resolve("graft.conf"),
             """
             spark.comet.cbo.enabled           true
             spark.comet.cbo.speedupThreshold  1e100
@@ -46,7 +46,7 @@ class LaunchIT {
             spark.graft.comet.mod             observe
             """);
     Output output =
-        new ForkedJvm(folder)
+        new ForkedJvm(directory)
             .withAgent(file)
             .conf(THRESHOLD, "high")
             .conf("spark.graft.comet.mode", "choose")
@@ -65,7 +65,7 @@ class LaunchIT {
   @Test
   void cometMaySitInAChildLoader() throws Exception {
     String jar = Jars.comet().toString();
-    Output kept = new ForkedJvm(folder).without(Jars::isComet).run(SmallJob.class, jar);
+    Output kept = new ForkedJvm(directory).without(Jars::isComet).run(SmallJob.class, jar);
     Output output = fallingBack().withAgent().without(Jars::isComet).run(SmallJob.class, jar);
     assertThat(kept.out()).isEqualTo(ON_COMET);
     assertThat(output.out()).isEqualTo(ON_SPARK);
@@ -93,7 +93,7 @@ class LaunchIT {
 
   @Test
   void aMissingFileLeavesStockComet() throws Exception {
-    Path file = folder.resolve("missing.conf");
+    Path file = directory.resolve("missing.conf");
     Output output = fallingBack().withAgent(file).run(SmallJob.class, "comet");
     assertThat(output.out()).isEqualTo(ON_COMET);
     assertThat(output.log())
@@ -108,6 +108,20 @@ class LaunchIT {
         fallingBack().withAgent().conf("spark.graft.enabled", false).run(SmallJob.class, "comet");
     assertThat(output.out()).isEqualTo(ON_COMET);
     assertThat(output.log()).containsExactly(OFF + "spark.graft.enabled is false");
+  }
+
+  @Test
+  void aCometThatHasDisabledItselfIsNotReportedReady() throws Exception {
+    Output output =
+        fallingBack()
+            .withAgent()
+            .conf("spark.sql.extensions", "org.apache.comet.CometSparkSessionExtensions")
+            .run(SmallJob.class, "plain");
+    assertThat(output.out()).isEqualTo(ON_SPARK);
+    assertThat(output.log())
+        .singleElement()
+        .asString()
+        .startsWith(OFF + "Comet has disabled itself");
   }
 
   @Test
@@ -143,14 +157,14 @@ class LaunchIT {
               }
             },
             0);
-    Path classes = folder.resolve("patch");
+    Path classes = directory.resolve("patch");
     Files.createDirectories(classes.resolve(rule).getParent());
     Files.write(classes.resolve(rule + ".class"), writer.toByteArray());
     return classes;
   }
 
   private ForkedJvm fallingBack() {
-    return new ForkedJvm(folder).conf(OPTIMIZER, true).conf(THRESHOLD, UNREACHABLE);
+    return new ForkedJvm(directory).conf(OPTIMIZER, true).conf(THRESHOLD, UNREACHABLE);
   }
 
   public static final class Throwing implements CostEstimator {

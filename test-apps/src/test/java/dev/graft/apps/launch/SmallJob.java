@@ -16,9 +16,11 @@ public final class SmallJob {
 
   /** Takes {@code plain}, {@code comet}, or Comet's jar, to load as {@code --jars} does. */
   public static void main(String[] arguments) throws IOException {
-    Path folder = Path.of("").toAbsolutePath();
+    Path directory = Path.of("").toAbsolutePath();
     SparkSession.Builder builder =
-        arguments[0].equals("comet") ? LocalSpark.withComet(folder) : LocalSpark.plain(folder);
+        arguments[0].equals("comet")
+            ? LocalSpark.withComet(directory)
+            : LocalSpark.plain(directory);
     if (arguments[0].endsWith(".jar")) {
       URL[] jars = {Path.of(arguments[0]).toUri().toURL()};
       Thread.currentThread().setContextClassLoader(new URLClassLoader(jars));
@@ -31,7 +33,7 @@ public final class SmallJob {
           .config("spark.memory.offHeap.size", "1g");
     }
     SparkSession spark = builder.getOrCreate();
-    String table = folder.resolve("table").toString();
+    String table = directory.resolve("table").toString();
     spark.range(100).write().mode("overwrite").parquet(table);
     for (int run = 0; run < 2; run++) {
       Dataset<Row> query = spark.read().parquet(table).where("id > 9").selectExpr("sum(id)");

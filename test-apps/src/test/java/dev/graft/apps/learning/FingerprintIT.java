@@ -62,27 +62,27 @@ class FingerprintIT {
   }
 
   @Test
-  void aFolderOfAnotherDayIsTheSameTable(@TempDir Path folder) {
+  void aDirectoryOfAnotherDayIsTheSameTable(@TempDir Path directory) {
     for (String sources : new String[] {"parquet", ""}) {
       spark.conf().set("spark.sql.sources.useV1SourceList", sources);
-      assertThat(fingerprintOf(folder.resolve("clicks/2026-12-24")))
-          .isEqualTo(fingerprintOf(folder.resolve("clicks/2026-12-25")))
-          .isNotEqualTo(fingerprintOf(folder.resolve("views/2026-12-25")));
+      assertThat(fingerprintOf(directory.resolve("clicks/2026-12-24")))
+          .isEqualTo(fingerprintOf(directory.resolve("clicks/2026-12-25")))
+          .isNotEqualTo(fingerprintOf(directory.resolve("views/2026-12-25")));
     }
   }
 
   @Test
-  void filesThatAreReadTogetherCountByTheirFolder(@TempDir Path folder) throws IOException {
-    assertThat(fingerprintOfFiles(folder.resolve("clicks/2026-12-24"), "kqzrw", "xmtvy"))
-        .isEqualTo(fingerprintOfFiles(folder.resolve("clicks/2026-12-25"), "hjwpn", "lsuzo"))
-        .isNotEqualTo(fingerprintOfFiles(folder.resolve("views/2026-12-25"), "hjwpn", "lsuzo"));
+  void filesThatAreReadTogetherCountByTheirDirectory(@TempDir Path directory) throws IOException {
+    assertThat(fingerprintOfFiles(directory.resolve("clicks/2026-12-24"), "kqzrw", "xmtvy"))
+        .isEqualTo(fingerprintOfFiles(directory.resolve("clicks/2026-12-25"), "hjwpn", "lsuzo"))
+        .isNotEqualTo(fingerprintOfFiles(directory.resolve("views/2026-12-25"), "hjwpn", "lsuzo"));
   }
 
-  private String fingerprintOfFiles(Path folder, String... names) throws IOException {
+  private String fingerprintOfFiles(Path directory, String... names) throws IOException {
     for (String name : names) {
-      Files.writeString(Files.createDirectories(folder).resolve(name), "1");
+      Files.writeString(Files.createDirectories(directory).resolve(name), "1");
     }
-    return analysis(spark.read().schema("id int").csv(folder + "/*"), "Fingerprint");
+    return analysis(spark.read().schema("id int").csv(directory + "/*"), "Fingerprint");
   }
 
   private String fingerprintOfInsert(String table) {

@@ -16,9 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,11 +34,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Maven forks the JVM of this tag with a history folder. */
+/** Maven forks the JVM of this tag with a history directory. */
 @Tag("learning")
 class LearningIT {
   private static final Path ROOT = Path.of(System.getProperty("spark.graft.history.dir", ""));
@@ -107,13 +113,47 @@ class LearningIT {
 
   @Test
   void aPlanThatRunsUnheardOfIsNoTrial() {
-    boolean usual = Plans.usesComet(run(2).get(1));
-
+    run(2);
     Dataset<Row> asRdd = spark.sql(query);
     assertThat(asRdd.queryExecution().toRdd().count()).isOne();
 
-    assertThat(Plans.usesComet(asRdd)).isEqualTo(usual);
+    assertThat(Plans.usesComet(asRdd)).isTrue();
     assertThat(analysis(spark.sql(query), "Basis")).isEqualTo("trial");
+  }
+
+  @Test
+  void noTrialSplitsTheHalvesOfARandomSplit(@TempDir Path json) {
+    spark
+        .range(0, 50_000, 1, 2)
+        .selectExpr("id", "md5(cast(id AS string)) t")
+        .write()
+        .mode("overwrite")
+        .json(json.toString());
+    for (int round = 0; round < 3; round++) {
+      Dataset<Row>[] halves =
+          spark.read().json(json.toString()).distinct().randomSplit(new double[] {0.7, 0.3}, 7);
+      List<Row> both = Stream.of(halves).flatMap(half -> half.collectAsList().stream()).toList();
+      assertThat(both).hasSize(50_000);
+      assertThat(Set.copyOf(both)).hasSize(50_000);
+    }
+  }
+
+  @Test
+  void sixteenThreadsStartOneTrial() throws Exception {
+    run(2);
+    saved();
+    List<Dataset<Row>> planned = Stream.generate(() -> spark.sql(query)).limit(16).toList();
+    assertThat(planned).allMatch(each -> analysis(each, "Basis").equals("trial"));
+
+    ExecutorService threads = Executors.newFixedThreadPool(16);
+    for (Future<Object> run :
+        threads.invokeAll(planned.stream().<Callable<Object>>map(each -> each::collect).toList())) {
+      run.get();
+    }
+    threads.shutdown();
+
+    assertThat(planned).filteredOn(each -> analysis(each, "Basis").equals("trial")).hasSize(1);
+    assertThat(saved()).containsOnlyOnce("trial finished");
   }
 
   @Test
@@ -236,7 +276,7 @@ class LearningIT {
 
   @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
-  void soAPartitionedWriteGetsItsRowsInOrder() throws IOException {
+  void aPartitionedWriteAboveAHashJoinGetsItsRowsInOrder() throws IOException {
     set(spark, "spark.sql.autoBroadcastJoinThreshold", -1);
     set(spark, Sessions.THRESHOLD, 0);
     spark.sql("CREATE TABLE by_item (id long, item long) USING parquet PARTITIONED BY (item)");

@@ -27,7 +27,7 @@ class NightlyJobIT {
   private static final String BATCH = "spark.comet.batchSize";
   private static final int DIED = 9;
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void aTrialThatKillsItsDriverIsMadeOnce() throws Exception {
@@ -43,32 +43,32 @@ class NightlyJobIT {
         .singleElement()
         .asString()
         .matches("2 runs of comet; deadly@\\w+ failed, or has not reported back");
-    assertThat(new HistoryFiles(folder.resolve("history"), "").runs())
+    assertThat(new HistoryFiles(directory.resolve("history"), "").runs())
         .containsExactly(
             "estimate finished", "estimate finished", "trial started", "estimate finished");
   }
 
   @Test
-  void aStoreThatNeverAnswersLeavesTheEstimateInCharge() throws Exception {
+  void aStoreThatNeverAnswersLeavesStockComet() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Output output =
-          new ForkedJvm(folder)
+          new ForkedJvm(directory)
               .withAgent()
               .conf(HISTORY, "hdfs://127.0.0.1:" + silent.getLocalPort() + "/history")
               .conf("spark.graft.history.deadline", "200ms")
               .conf(Sessions.THRESHOLD, Sessions.UNREACHABLE)
               .run(SmallJob.class, "comet");
-      assertThat(output.out()).containsExactly("[[4905]] on Spark", "[[4905]] on Spark");
+      assertThat(output.out()).containsExactly("[[4905]] on Comet", "[[4905]] on Comet");
       assertThat(output.log())
           .filteredOn(line -> line.startsWith("WARN"))
           .containsExactly(
-              "WARN graft cannot read its history, so the estimate decides:"
-                  + " the folder missed spark.graft.history.deadline");
+              "WARN graft cannot read its history, so it makes no trials, and runs a query that this application does not know on stock Comet:"
+                  + " the directory missed spark.graft.history.deadline");
     }
   }
 
   private Output night(int status) throws Exception {
-    return new ForkedJvm(folder)
+    return new ForkedJvm(directory)
         .withAgent()
         .conf(HISTORY, "history")
         .conf(Sessions.THRESHOLD, 0)

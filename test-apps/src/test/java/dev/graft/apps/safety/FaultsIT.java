@@ -15,15 +15,16 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultsIT {
   /** Where Spark calls Graft, and where Graft calls a listener, a plug-in or a file system. */
   private static final String BOUNDARIES =
-      ".*\\.(Advices\\.lambda.*|Optimizer\\.(finish|prepare)|Metrics\\.register|Meter\\.(jobStarted|taskEnded|ended)"
-          + "|Lesson\\.(start|end)|Guarded\\.estimate|ClassEstimator\\.open|Store\\.saveNow|Folder\\.(read|save))";
+      ".*\\.(CometIntegration\\.[a-z]\\w*|EngineScope\\.\\w*|EngineSelector\\.select|AdmittedQuery\\.prepare|EngineMetrics\\.register|VetoRules\\.of|HeapVeto\\.check"
+          + "|ExecutionTimer\\.(jobStarted|taskEnded|ended)|PendingRun\\.(start|end)|TimeLimitedEstimator\\.estimate|ClassEstimator\\.open"
+          + "|HistoryStore\\.reserveTrial|HistoryDirectory\\.(read|save))";
 
   @Test
-  void noFaultOrInterruptChangesAResultLeavesStateOrFloodsTheLog(@TempDir Path folder)
+  void noFaultOrInterruptChangesAResultLeavesStateOrFloodsTheLog(@TempDir Path directory)
       throws Exception {
     Output job =
-        new ForkedJvm(folder)
-            .withTripwiredAgent()
+        new ForkedJvm(directory)
+            .withFaultInjectingAgent()
             .conf("spark.graft.history.dir", "history")
             .conf("spark.graft.estimator", PlainIsFaster.class.getName())
             .conf("spark.graft.candidate.small", "spark.comet.batchSize=64")

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.graft.apps.harness.Answers;
+import dev.graft.apps.harness.FaultInjector;
 import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
-import dev.graft.apps.harness.FaultInjector;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -34,8 +34,7 @@ public final class FaultyJob {
   private FaultyJob(boolean isTrial) {
     this.isTrial = isTrial;
     spark = isTrial ? Sessions.keeping() : Sessions.fallingBack();
-    history =
-        new HistoryFiles(Path.of("history"), Plans.analysis(spark.sql(QUERY), "Fingerprint"));
+    history = new HistoryFiles(Path.of("history"), Plans.analysis(spark.sql(QUERY), "Fingerprint"));
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -55,7 +54,7 @@ public final class FaultyJob {
         }
       }
     }
-    assertThat(struck).contains("store.Store.saveNow");
+    assertThat(struck).contains("agent.store.HistoryStore.reserveTrial");
     System.out.println(FaultInjector.injected());
   }
 
@@ -120,7 +119,7 @@ public final class FaultyJob {
         Object value = entry == null ? null : field(entry.getClass(), "value", entry);
         assertThat(value == null ? "" : value.getClass().getName())
             .as(thread.getName())
-            .doesNotContain("EngineScope");
+            .doesNotContain("ThreadScope");
       }
     }
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Plans;
+import dev.graft.apps.harness.QueryGenerator;
 import dev.graft.apps.harness.Sessions;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,8 +79,9 @@ class HazardsIT {
   @ValueSource(strings = {"int", "double", "decimal(18, 2)", "string", "timestamp"})
   void theEnginesHashOtherKeysAlikeSoACacheMayBeOnEither(String type) {
     SparkSession session = set(with(Sessions.choosing(), NO_BROADCAST), Sessions.ADAPTIVE, false);
-    Dataset<Row> byKey = keys(favouring("Spark", session), type).repartition(col("key"));
+    Dataset<Row> byKey = keys(set(session, Sessions.MODE, "spark"), type).repartition(col("key"));
     Dataset<Row> kept = byKey.localCheckpoint();
+    set(session, Sessions.MODE, "choose");
 
     Dataset<Row> joined = kept.join(keys(favouring("Comet", session), type), "key");
 
@@ -132,11 +134,11 @@ class HazardsIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void anIcebergMergeRunsOnceOnTheChosenEngine(boolean kept, @TempDir Path folder) {
+  void anIcebergMergeRunsOnceOnTheChosenEngine(boolean kept, @TempDir Path directory) {
     SparkSession session = kept ? Sessions.keeping() : Sessions.fallingBack();
     set(session, "spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog");
     set(session, "spark.sql.catalog.ice.type", "hadoop");
-    set(session, "spark.sql.catalog.ice.warehouse", folder);
+    set(session, "spark.sql.catalog.ice.warehouse", directory);
     session.sql("CREATE TABLE ice.totals USING iceberg AS SELECT id, 1L n FROM range(0, 6, 1, 1)");
 
     session.sql(

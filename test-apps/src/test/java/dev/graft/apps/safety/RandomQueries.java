@@ -5,6 +5,7 @@ import static dev.graft.apps.harness.Sessions.set;
 import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
+import dev.graft.apps.harness.QueryGenerator;
 import dev.graft.apps.harness.Sessions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -114,11 +115,11 @@ public final class RandomQueries {
 
   /** A cache has been planned by now, under the decision for the query before. */
   private Void decide(Case query, Random random) throws IOException {
-    int way = random.nextInt(8);
-    set(grafted, Sessions.MODE, way == 0 ? "spark" : "choose");
-    set(grafted, Sessions.THRESHOLD, way < 3 ? Sessions.UNREACHABLE : way == 3 ? "1" : "0");
+    int draw = random.nextInt(8);
+    set(grafted, Sessions.MODE, draw == 0 ? "spark" : "choose");
+    set(grafted, Sessions.THRESHOLD, draw < 3 ? Sessions.UNREACHABLE : draw == 3 ? "1" : "0");
     candidate = "";
-    if (way > 4) {
+    if (draw > 4) {
       List<String> names = new ArrayList<>(List.of("hash-join", "hash-join", "native-range"));
       new TreeMap<>(CANDIDATES)
           .forEach(

@@ -19,17 +19,17 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "thorough", matches = "true")
 class RestartIT {
   @Test
-  void aSecondContextHasItsOwnSettingsAndTheJvmExitsByItself(@TempDir Path folder)
+  void aSecondContextHasItsOwnSettingsAndTheJvmExitsByItself(@TempDir Path directory)
       throws Exception {
-    Output job = new ForkedJvm(folder).withAgent().run(Job.class);
+    Output job = new ForkedJvm(directory).withAgent().run(Job.class);
 
     assertThat(job.out())
         .containsExactly(
             "on Comet: false, with metrics: true", "on Comet: true, with metrics: true");
     assertThat(job.log()).singleElement().asString().endsWith("mode=ready");
-    assertThat(new HistoryFiles(folder.resolve("first"), "").runs("candidate"))
+    assertThat(new HistoryFiles(directory.resolve("first"), "").runs("candidate"))
         .containsExactly("spark");
-    assertThat(new HistoryFiles(folder.resolve("second"), "").runs("candidate"))
+    assertThat(new HistoryFiles(directory.resolve("second"), "").runs("candidate"))
         .containsExactly("comet");
   }
 

@@ -18,26 +18,26 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = "thorough", matches = "true")
 class SameAnswersIT {
   @Test
-  void underAnyDecisionTheRowsAreSparksOrComets(@TempDir Path folder) throws Exception {
+  void underAnyDecisionTheRowsAreSparksOrComets(@TempDir Path directory) throws Exception {
     int count = Integer.getInteger("generated", 30);
-    ForkedJvm jvm = new ForkedJvm(folder).withAgent().conf("spark.graft.history.dir", "history");
+    ForkedJvm jvm = new ForkedJvm(directory).withAgent().conf("spark.graft.history.dir", "history");
     RandomQueries.CANDIDATES.forEach(
         (name, pair) -> jvm.conf("spark.graft.candidate." + name, pair));
 
     Output job = jvm.run(RandomQueries.class, System.getProperty("seed", "0"), "" + count);
 
-    List<String> ways =
-        new HistoryFiles(folder.resolve("history"), "")
+    List<String> candidates =
+        new HistoryFiles(directory.resolve("history"), "")
             .runs("id", "candidate").stream()
                 .filter(run -> !run.startsWith("planted"))
                 .map(run -> run.replaceAll(".* |@.*", ""))
                 .toList();
-    System.out.println("Answers " + tally(job.out()) + ", ways " + tally(ways));
+    System.out.println("Answers " + tally(job.out()) + ", candidates " + tally(candidates));
     assertThat(job.out())
         .hasSize(count)
         .isSubsetOf("Spark's", "Comet's", "Comet's, with the candidate", "empty");
     assertThat(job.out()).filteredOn("empty"::equals).hasSizeLessThan(count / 4);
-    assertThat(ways)
+    assertThat(candidates)
         .contains("spark", "comet")
         .containsAnyElementsOf(RandomQueries.CANDIDATES.keySet());
     assertThat(job.log()).noneMatch(line -> line.startsWith("WARN"));

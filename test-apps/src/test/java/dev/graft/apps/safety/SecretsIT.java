@@ -32,7 +32,7 @@ class SecretsIT {
   private static final String SECRET = "hunter2";
 
   @Test
-  void noneIsInWhatGraftWritesOrSends(@TempDir Path folder) throws Exception {
+  void noneIsInWhatGraftWritesOrSends(@TempDir Path directory) throws Exception {
     List<String> requests = new CopyOnWriteArrayList<>();
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -47,7 +47,7 @@ class SecretsIT {
     server.start();
     Path file =
         Files.writeString(
-            folder.resolve("graft.conf"),
+            directory.resolve("graft.conf"),
             """
             spark.graft.estimator               http://me:$@127.0.0.1:%d/$?token=$
             spark.graft.history.dir             history
@@ -62,7 +62,7 @@ class SecretsIT {
     Output job;
     try {
       job =
-          new ForkedJvm(folder)
+          new ForkedJvm(directory)
               .withAgent(file)
               .conf("spark.hadoop.fs.s3a.secret.key", SECRET)
               .run(Job.class);
@@ -71,12 +71,12 @@ class SecretsIT {
     }
 
     List<String> histories = new ArrayList<>();
-    for (Path history : new HistoryFiles(folder.resolve("history"), "").files()) {
+    for (Path history : new HistoryFiles(directory.resolve("history"), "").files()) {
       histories.add(Files.readString(history));
     }
     assertThat(job.error())
         .anyMatch(line -> line.startsWith("DEBUG dev.graft: graft could not choose"));
-    List<String> check = new CommandLine(folder, Map.of()).run(1, "check", file).error();
+    List<String> check = new CommandLine(directory, Map.of()).run(1, "check", file).error();
     assertThat(check).anyMatch(line -> line.contains("line 5"));
     assertThat(List.of(job.out(), job.error(), check, requests, histories))
         .allSatisfy(

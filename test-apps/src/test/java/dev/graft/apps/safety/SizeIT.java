@@ -3,6 +3,7 @@ package dev.graft.apps.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.graft.agent.spark.plan.PlanDescriber;
 import dev.graft.apps.data.CountedFiles;
 import dev.graft.apps.data.LargePlan;
 import dev.graft.apps.harness.CommandLine;
@@ -10,7 +11,6 @@ import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
-import dev.graft.agent.spark.plan.PlanDescriber;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,14 +57,14 @@ class SizeIT {
   }
 
   @Test
-  void decidingListsAndOpensNoFile(@TempDir Path folder) {
+  void decidingListsAndOpensNoFile(@TempDir Path directory) {
     SparkSession writer = Sessions.plainSpark();
     CountedFiles.register(writer);
-    writer.table("sales").write().mode("append").partitionBy("day").parquet(folder.toString());
-    writer.sql("CREATE TABLE counted_sales USING parquet LOCATION 'counted:" + folder + "'");
+    writer.table("sales").write().mode("append").partitionBy("day").parquet(directory.toString());
+    writer.sql("CREATE TABLE counted_sales USING parquet LOCATION 'counted:" + directory + "'");
     writer.sql("MSCK REPAIR TABLE counted_sales");
 
-    for (String table : List.of("counted_sales", "parquet.`counted:" + folder + "`")) {
+    for (String table : List.of("counted_sales", "parquet.`counted:" + directory + "`")) {
       for (String filter : List.of("day = 1", "item = 1")) {
         String text = "SELECT max(id) FROM " + table + " WHERE " + filter;
         long stock = callsToPlan(Sessions.stock(), text);
@@ -76,17 +76,18 @@ class SizeIT {
   }
 
   @Test
-  void aFilePastALimitIsDeclinedInASmallHeap(@TempDir Path folder) throws Exception {
-    try (RandomAccessFile huge = new RandomAccessFile(folder.resolve("huge.conf").toFile(), "rw")) {
+  void aFilePastALimitIsDeclinedInASmallHeap(@TempDir Path directory) throws Exception {
+    try (RandomAccessFile huge =
+        new RandomAccessFile(directory.resolve("huge.conf").toFile(), "rw")) {
       huge.setLength(1L << 32);
     }
     Files.write(
-        folder.resolve("many.conf"),
+        directory.resolve("many.conf"),
         IntStream.range(0, 40_000).mapToObj(key -> "spark.graft." + key).toList());
-    Files.writeString(folder.resolve("long.conf"), "spark.graft." + "x".repeat(1_000_000));
+    Files.writeString(directory.resolve("long.conf"), "spark.graft." + "x".repeat(1_000_000));
 
     Output check =
-        new CommandLine(folder, Map.of("JDK_JAVA_OPTIONS", "-Xmx32m"))
+        new CommandLine(directory, Map.of("JDK_JAVA_OPTIONS", "-Xmx32m"))
             .run(1, "check", "huge.conf", "many.conf", "long.conf");
 
     assertThat(String.join("\n", check.error()))

@@ -59,15 +59,15 @@ public final class Calibration implements AutoCloseable {
   }
 
   /**
-   * Generates tables under the folder, or the warehouse, and removes them again.
+   * Generates tables under the directory, or the warehouse, and removes them again.
    *
    * @param size a factor on the amount of data for each core
    * @param budget the time after which probes are repeated less
    */
-  public List<CalibrationSample> run(Optional<String> folder, double size, Duration budget)
+  public List<CalibrationSample> run(Optional<String> directory, double size, Duration budget)
       throws IOException {
     long start = System.nanoTime();
-    try (ScratchDirectory scratch = new ScratchDirectory(spark, folder, progress)) {
+    try (ScratchDirectory scratch = new ScratchDirectory(spark, directory, progress)) {
       spark.udf().register("plus_one", new PlusOne(), DataTypes.LongType);
       requireComet(scratch);
       int cores = spark.sparkContext().defaultParallelism();

@@ -10,7 +10,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.ShutdownHookManager$;
 import scala.runtime.BoxedUnit;
 
-/** A new folder of tables, which goes when it is closed or the JVM is told to stop. */
+/** A new directory of tables, which goes when it is closed or the JVM is told to stop. */
 final class ScratchDirectory implements AutoCloseable {
   /** After Spark has stopped its tasks, at 50, and before Hadoop closes its file systems. */
   private static final int SHUTDOWN_PRIORITY = 40;
@@ -18,7 +18,7 @@ final class ScratchDirectory implements AutoCloseable {
   private final SparkSession spark;
   private final PrintWriter progress;
   private final FileSystem files;
-  private final Path folder;
+  private final Path directory;
 
   ScratchDirectory(SparkSession spark, Optional<String> parent, PrintWriter progress)
       throws IOException {
@@ -29,15 +29,15 @@ final class ScratchDirectory implements AutoCloseable {
             parent.orElse(spark.conf().get("spark.sql.warehouse.dir")),
             "graft-calibrate-" + UUID.randomUUID());
     files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
-    folder = files.makeQualified(path);
+    directory = files.makeQualified(path);
     ShutdownHookManager$.MODULE$.addShutdownHook(
         SHUTDOWN_PRIORITY,
         () -> {
           close();
           return BoxedUnit.UNIT;
         });
-    if (!files.mkdirs(folder)) {
-      throw new IOException("cannot create " + folder);
+    if (!files.mkdirs(directory)) {
+      throw new IOException("cannot create " + directory);
     }
   }
 
@@ -46,7 +46,7 @@ final class ScratchDirectory implements AutoCloseable {
         .sql(query)
         .write()
         .format(format)
-        .option("path", new Path(folder, name).toString())
+        .option("path", new Path(directory, name).toString())
         .saveAsTable(name);
     // Spark has no statistics for nested columns.
     boolean flat = !spark.table(name).schema().catalogString().matches("struct<.*<.*");
@@ -56,9 +56,9 @@ final class ScratchDirectory implements AutoCloseable {
   @Override
   public void close() {
     try {
-      files.delete(folder, true);
+      files.delete(directory, true);
     } catch (IOException e) {
-      progress.println("Could not remove " + folder + ": " + e.getMessage());
+      progress.println("Could not remove " + directory + ": " + e.getMessage());
     }
   }
 }

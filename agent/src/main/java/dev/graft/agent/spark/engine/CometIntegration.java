@@ -3,7 +3,7 @@ package dev.graft.agent.spark.engine;
 import dev.graft.agent.spark.Executions;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkSettings;
-import dev.graft.agent.spark.history.ApplicationHistories;
+import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.veto.ResultUse;
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
@@ -38,14 +38,14 @@ public final class CometIntegration {
       Collections.synchronizedMap(new WeakHashMap<>());
   private final EngineScope scope = new EngineScope();
   private final QueryAdmission admission;
-  private final ApplicationHistories histories;
+  private final HistoryManager histories;
   private final EngineSelector selector;
   private final Log log;
 
   /** Takes the instrumentation modules whose hooks must all be in place. */
   public CometIntegration(SparkSettings settings, List<HookStatus> hooks, Log log) {
     this.admission = new QueryAdmission(settings, hooks, log);
-    this.histories = new ApplicationHistories(log);
+    this.histories = new HistoryManager(log);
     this.selector = new EngineSelector(histories, scope, log);
     this.log = log;
   }
@@ -74,7 +74,7 @@ public final class CometIntegration {
     Candidate candidate =
         admitted
             .map(AdmittedQuery::defaultCandidate)
-            .orElse(state.choice().map(Choice::candidate).orElse(Candidate.COMET));
+            .orElse(state.choice().map(DecisionSummary::candidate).orElse(Candidate.COMET));
     state.register(context, candidate);
     return new Preparation(
         scope, candidate, plan -> admitted.map(taken -> select(taken, plan)).orElse(plan));
@@ -91,7 +91,7 @@ public final class CometIntegration {
 
   public String appendAnalysis(Object query, String explained) {
     return choiceOf(query)
-        .flatMap(Choice::analysis)
+        .flatMap(DecisionSummary::analysis)
         .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
         .orElse(explained);
   }
@@ -189,16 +189,16 @@ public final class CometIntegration {
     }
   }
 
-  private Optional<Choice> choiceOfRecursiveParent(QueryExecution query) {
+  private Optional<DecisionSummary> choiceOfRecursiveParent(QueryExecution query) {
     return Executions.around(query)
         .map(this::choiceOf)
         .filter(Optional::isPresent)
         .map(Optional::get)
-        .filter(Choice::bindsSteps)
+        .filter(DecisionSummary::bindsSteps)
         .findFirst();
   }
 
-  private Optional<Choice> choiceOf(Object query) {
+  private Optional<DecisionSummary> choiceOf(Object query) {
     return Optional.ofNullable(states.get(query)).flatMap(QueryState::choice);
   }
 

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.graft.agent.estimator.Estimators;
 import dev.graft.agent.spark.Executions;
-import dev.graft.agent.spark.history.ApplicationHistories;
 import dev.graft.agent.spark.history.HistoryAdvisor;
+import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.veto.ClusterMemory;
 import dev.graft.agent.spark.veto.VetoRules;
 import dev.graft.agent.support.Log;
@@ -35,13 +35,13 @@ import org.apache.spark.sql.execution.SparkPlan;
  * Takes a query from its plan to its estimate, candidates, vetoes and decision, and reports that.
  */
 final class EngineSelector {
-  private final ApplicationHistories histories;
+  private final HistoryManager histories;
   private final EngineScope scope;
   private final Log log;
   private final EngineMetrics metrics = new EngineMetrics();
   private final Estimators estimators;
 
-  EngineSelector(ApplicationHistories histories, EngineScope scope, Log log) {
+  EngineSelector(HistoryManager histories, EngineScope scope, Log log) {
     this.histories = histories;
     this.scope = scope;
     this.log = log;
@@ -55,7 +55,7 @@ final class EngineSelector {
     Decision decision = decide(query, estimate(query));
     SparkPlan plan = query.plan(decision.candidate());
     Explanation explanation = new Explanation(decision);
-    Choice choice = Choice.of(decision, explanation.summary());
+    DecisionSummary choice = DecisionSummary.of(decision, explanation.summary());
     warnOfOverriddenVetoes(decision);
     if (query.settings.get(EngineKeys.LOG_DECISIONS)) {
       log.info("graft query " + query.execution.id() + "\n" + explanation.details());
@@ -140,10 +140,10 @@ final class EngineSelector {
     return decision;
   }
 
-  /** A pin is the user's own decision, so it draws a warning only where rows would be lost. */
+  /** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
   private void warnOfOverriddenVetoes(Decision decision) {
     for (Veto veto : decision.overriddenVetoes()) {
-      if (!decision.mode().pins()) {
+      if (decision.mode() == EngineMode.CHOOSE) {
         log.about(Log.Topic.VETOES)
             .warnOnce(
                 "graft has vetoed every candidate of a query, so it runs as it would without Graft: "

@@ -30,7 +30,7 @@ final class PlanningVeto implements VetoRule {
     } catch (Throwable e) {
       log.exception("graft leaves out the candidate " + candidate.name(), e);
       return Optional.of(
-          Veto.of(candidate, Veto.Kind.UNSUPPORTED, "the query cannot be planned that way"));
+          Veto.of(candidate, Veto.Kind.UNSUPPORTED, "the query cannot be planned for it"));
     }
   }
 }

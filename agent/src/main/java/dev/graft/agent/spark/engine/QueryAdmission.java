@@ -59,7 +59,8 @@ final class QueryAdmission {
       reportUnreadableFile(comet, String.valueOf(e.getMessage()));
       return Optional.empty();
     }
-    Optional<SettingProblem> unreadable = comet.flatMap(any -> GraftConf.unreadableLimit(settings));
+    Optional<SettingProblem> unreadable =
+        comet.flatMap(any -> GraftConf.unreadableRestraint(settings));
     sparkSettings.reportProblems(settings, unreadable);
     Optional<String> reasonToBeOff =
         comet.isPresent()

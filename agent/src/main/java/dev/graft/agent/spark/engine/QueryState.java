@@ -20,7 +20,7 @@ final class QueryState {
   private final List<Map.Entry<WeakReference<AdaptiveExecutionContext>, Candidate>> preparations =
       new CopyOnWriteArrayList<>();
 
-  private volatile @Nullable Choice choice;
+  private volatile @Nullable DecisionSummary choice;
   private volatile @Nullable ResultUse use;
   private volatile boolean allowsTrial = true;
 
@@ -43,11 +43,11 @@ final class QueryState {
     return !preparations.isEmpty();
   }
 
-  Optional<Choice> choice() {
+  Optional<DecisionSummary> choice() {
     return Optional.ofNullable(choice);
   }
 
-  void setChoice(@Nullable Choice choice) {
+  void setChoice(@Nullable DecisionSummary choice) {
     this.choice = choice;
   }
 

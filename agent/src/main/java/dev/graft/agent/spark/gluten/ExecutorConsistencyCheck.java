@@ -36,10 +36,10 @@ final class ExecutorConsistencyCheck {
   }
 
   /** Called after each delivery. It acts once in a {@code SparkContext}. */
-  void afterDelivery(NativeConfResolver courier) {
+  void afterDelivery(NativeConfResolver resolver) {
     SparkEnv running = SparkEnv.get();
     if (isDue(running)) {
-      register(running, courier.signature());
+      register(running, resolver.signature());
     }
   }
 
@@ -63,10 +63,10 @@ final class ExecutorConsistencyCheck {
         RpcUtils.makeDriverRef(ENDPOINT, running.conf(), running.rpcEnv())
             .send(new Tuple2<>(running.executorId(), new TreeMap<>(signature)));
       }
-    } catch (Exception | LinkageError fault) {
+    } catch (Exception | LinkageError thrown) {
       log.exception(
           "graft cannot compare its declarations with the driver's, which may lack the agent",
-          fault);
+          thrown);
     }
   }
 

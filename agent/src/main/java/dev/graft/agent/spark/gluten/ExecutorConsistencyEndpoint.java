@@ -48,8 +48,8 @@ final class ExecutorConsistencyEndpoint implements RpcEndpoint {
         try {
           Tuple2<?, ?> report = (Tuple2<?, ?>) message;
           compare((String) report._1(), (Map<?, ?>) report._2());
-        } catch (Throwable fault) {
-          log.exception("graft could not read an executor's declarations", fault);
+        } catch (Throwable thrown) {
+          log.exception("graft could not read an executor's declarations", thrown);
         }
         return BoxedUnit.UNIT;
       }

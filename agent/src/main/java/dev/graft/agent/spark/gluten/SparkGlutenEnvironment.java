@@ -57,7 +57,7 @@ final class SparkGlutenEnvironment implements GlutenEnvironment {
   }
 
   @Override
-  public int surroundings() {
+  public int declarationSourcesHash() {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     return 31 * (31 * System.identityHashCode(context) + System.identityHashCode(SparkEnv.get()))
         + jars(context);

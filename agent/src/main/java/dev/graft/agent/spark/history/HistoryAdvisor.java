@@ -52,12 +52,12 @@ public final class HistoryAdvisor {
       String cometVersion) {
     // With Comet switched off, what runs under its name is Spark.
     boolean converted = Operators.hasComet(estimate.plan());
-    PlanHasher shape =
+    PlanHasher hasher =
         new PlanHasher(
             query.optimizedPlan(),
             application.context.version() + " " + cometVersion + " " + converted);
     QueryFingerprint fingerprint =
-        QueryFingerprint.of(shape.hash, Run.inputBytesOf(estimate.plan()));
+        QueryFingerprint.of(hasher.hash, Run.inputBytesOf(estimate.plan()));
     Optional<QueryHistory> current = application.store.read(fingerprint);
     return (current.isPresent() ? current : application.store.lastKnown(fingerprint))
         .map(stored -> stored.asOf(System.currentTimeMillis()))
@@ -66,7 +66,7 @@ public final class HistoryAdvisor {
                 new HistoryAdvisor(
                     application,
                     query,
-                    shape.tables,
+                    hasher.tables,
                     history,
                     current.isPresent(),
                     new LearningPolicy(

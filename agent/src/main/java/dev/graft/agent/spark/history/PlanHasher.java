@@ -169,7 +169,7 @@ final class PlanHasher {
     return names;
   }
 
-  /** Files that are read together count by their folder, because their names may be random. */
+  /** Files that are read together count by their directory, because their names may be random. */
   private static Stream<Path> rootsOf(FileIndex index) {
     List<Path> roots = SparkMethod.ROOT_PATHS.list(index, Path.class);
     Optional<Object> files =

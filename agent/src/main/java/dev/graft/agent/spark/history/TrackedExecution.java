@@ -45,7 +45,7 @@ final class TrackedExecution {
     return ended.filter(done -> done.outcome() == Run.Outcome.FINISHED).isPresent();
   }
 
-  /** Whether it has ended on this thread, and a fault has kept that from being heard. */
+  /** Whether it has ended on this thread, and an exception has kept that from being heard. */
   boolean isLeftBehind() {
     return thread.equals(Thread.currentThread()) && SQLExecution.getQueryExecution(id) == null;
   }

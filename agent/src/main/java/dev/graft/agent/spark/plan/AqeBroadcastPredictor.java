@@ -17,8 +17,8 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
- * Foresees the merge joins that adaptive execution turns into broadcast joins, once it has shuffled
- * their inputs and found one small.
+ * Foresees the merge joins that AQE turns into broadcast joins, once it has shuffled their inputs
+ * and found one small.
  */
 public final class AqeBroadcastPredictor {
   private final double mostBytes;

@@ -15,9 +15,8 @@ import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
- * Describes a prepared plan as it will run. Adaptive execution inserts transitions, reuses work and
- * broadcasts small shuffles only later, stage by stage, so these are worked out here, by Spark's
- * rules.
+ * Describes a prepared plan as it will run. AQE inserts transitions, reuses work and broadcasts
+ * small shuffles only later, stage by stage, so these are worked out here, by Spark's rules.
  */
 public final class PlanDescriber {
   private static final int MAX_OPERATORS = 10_000;

@@ -72,7 +72,7 @@ final class HeapVeto implements VetoRule {
     SparkPlan plan = plans.apply(candidate);
     List<HeldData> held = heldData(plan);
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
-    if (held.size() <= heldData(plans.apply(Candidate.COMET)).size()) {
+    if (descriptions(held).equals(descriptions(heldData(plans.apply(Candidate.COMET))))) {
       return Optional.empty();
     }
     double heap = ClusterMemory.executorHeap(plan.sparkContext());
@@ -88,6 +88,10 @@ final class HeapVeto implements VetoRule {
       }
     }
     return Optional.empty();
+  }
+
+  private static List<String> descriptions(List<HeldData> held) {
+    return held.stream().map(data -> data.description).collect(toList());
   }
 
   private static String reason(HeldData data, double needed, double heap) {

@@ -11,7 +11,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
 
-/** Lists the rules that every query is checked against. A new rule is added here. */
+/** Lists the rules that follow from a query's plans. A new rule of that kind is added here. */
 public final class VetoRules {
   private VetoRules() {}
 

@@ -1,27 +1,25 @@
 package dev.graft.agent.spark.gluten;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
 
-import java.util.AbstractMap;
+import dev.graft.agent.support.Log;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import scala.Tuple2;
 import scala.runtime.BoxedUnit;
 
 class ExecutorConsistencyEndpointTest {
   @Test
-  void noFaultReachesSparksMessageLoop() {
+  void noExceptionReachesSparksMessageLoop() {
     Map<String, Integer> failing =
-        new AbstractMap<>() {
-          @Override
-          public Set<Map.Entry<String, Integer>> entrySet() {
-            throw new NoSuchMethodError("injected");
-          }
-        };
+        mock(
+            call -> {
+              throw new NoSuchMethodError("injected");
+            });
     for (Object report : List.of(new Tuple2<>(1, 2), new Tuple2<>("executor", failing))) {
-      assertThat(new ExecutorConsistencyEndpoint(null, Map.of()).receive().apply(report))
+      assertThat(new ExecutorConsistencyEndpoint(null, Map.of(), new Log()).receive().apply(report))
           .isEqualTo(BoxedUnit.UNIT);
     }
   }

@@ -14,21 +14,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SparkGlutenEnvironmentTest {
   @Test
-  void aJarAddedUnderAShellIsNoticed(@TempDir Path folder) throws IOException {
+  void aJarAddedUnderAShellIsNoticed(@TempDir Path directory) throws IOException {
     ClassLoader own = Thread.currentThread().getContextClassLoader();
-    SparkGlutenEnvironment host =
+    SparkGlutenEnvironment environment =
         new SparkGlutenEnvironment(own, "velox", List::of, news -> {}, warning -> {});
     try (MutableURLClassLoader jars = new MutableURLClassLoader(new URL[0], own)) {
       Thread.currentThread()
           .setContextClassLoader(
               new ExecutorClassLoader(
-                  new SparkConf(), null, folder.toUri().toString(), jars, false));
-      int before = host.surroundings();
-      assertThat(host.surroundings()).isEqualTo(before);
+                  new SparkConf(), null, directory.toUri().toString(), jars, false));
+      int before = environment.declarationSourcesHash();
+      assertThat(environment.declarationSourcesHash()).isEqualTo(before);
 
-      jars.addURL(folder.toUri().toURL());
+      jars.addURL(directory.toUri().toURL());
 
-      assertThat(host.surroundings()).isNotEqualTo(before);
+      assertThat(environment.declarationSourcesHash()).isNotEqualTo(before);
     } finally {
       Thread.currentThread().setContextClassLoader(own);
     }

@@ -23,7 +23,7 @@ class ExecutionTimerTest {
   private static final long HOUR = 3_600_000;
   private static final int STAGE = 7;
 
-  private final ExecutionTimer meter = new ExecutionTimer(1);
+  private final ExecutionTimer timer = new ExecutionTimer(1);
 
   @Test
   void aPartitionCountsOnceHoweverOftenItRuns() {
@@ -51,7 +51,7 @@ class ExecutionTimerTest {
     properties.setProperty(SQLExecution.EXECUTION_ID_KEY(), execution);
     StageInfo stage =
         new StageInfo(STAGE, 0, "", 2, null, null, "", null, null, Option.empty(), 0, false, 0);
-    meter.jobStarted(
+    timer.jobStarted(
         new SparkListenerJobStart(0, 0, JavaConverters.asScalaBuffer(List.of(stage)), properties));
   }
 
@@ -59,13 +59,13 @@ class ExecutionTimerTest {
     TaskInfo task =
         new TaskInfo(0, partition, 0, partition, 0, "1", "host", TaskLocality.ANY(), false);
     task.markFinished(state, state.equals(TaskState.FINISHED()) ? HOUR : 5 * HOUR);
-    meter.taskEnded(new SparkListenerTaskEnd(STAGE, 0, "", null, task, null, null));
+    timer.taskEnded(new SparkListenerTaskEnd(STAGE, 0, "", null, task, null, null));
   }
 
   private Run end() {
     SparkListenerSQLExecutionEnd event = new SparkListenerSQLExecutionEnd(1, 0, Option.empty());
     event.executionName_$eq(Option.apply("collect"));
-    return meter.ended(
+    return timer.ended(
         Run.builder()
             .id("run")
             .startedAt(0)

@@ -10,11 +10,11 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the history of the running {@code SparkContext}. A JVM may run several, one at a time. */
-public final class ApplicationHistories {
+public final class HistoryManager {
   private final Log log;
   private volatile @Nullable ApplicationHistory current;
 
-  public ApplicationHistories(Log log) {
+  public HistoryManager(Log log) {
     this.log = log.about(Log.Topic.HISTORY);
   }
 

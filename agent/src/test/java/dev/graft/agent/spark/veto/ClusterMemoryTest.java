@@ -1,4 +1,4 @@
-package dev.graft.agent.spark.history;
+package dev.graft.agent.spark.veto;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,7 @@ import org.apache.spark.SparkConf;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HistoryAdvisorTest {
+class ClusterMemoryTest {
   @ParameterizedTest
   @CsvSource({
     "yarn, , 800",
@@ -26,6 +26,6 @@ class HistoryAdvisorTest {
       conf.set("spark.executor.cores", cores);
     }
 
-    assertThat(HistoryAdvisor.taskMemory(conf, 100)).isEqualTo(bytes);
+    assertThat(ClusterMemory.offHeapPerTask(conf, 100)).isEqualTo(bytes);
   }
 }

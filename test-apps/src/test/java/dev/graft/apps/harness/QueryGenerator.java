@@ -1,4 +1,4 @@
-package dev.graft.apps.safety;
+package dev.graft.apps.harness;
 
 import java.util.Random;
 import org.apache.spark.sql.SparkSession;
@@ -9,7 +9,7 @@ import org.apache.spark.sql.types.DataTypes;
  * Random queries whose rows do not hang on any order. Every relation has the columns {@code k, s,
  * v, d, n, p}, so that any operator fits on any other.
  */
-final class QueryGenerator {
+public final class QueryGenerator {
   private static final String ROWS =
       """
       SELECT if(id % 31 = 0, NULL, int(id % 150)) k, if(id % 17 = 0, NULL, 's' || id % 23) s, id * 7 % 101 v,
@@ -20,12 +20,12 @@ final class QueryGenerator {
 
   private final Random random;
 
-  QueryGenerator(Random random) {
+  public QueryGenerator(Random random) {
     this.random = random;
   }
 
   /** Comet leaves the scan of {@code copies}, which is JSON, to Spark. */
-  static void createTables(SparkSession spark) {
+  public static void createTables(SparkSession spark) {
     spark.sql("CREATE TABLE IF NOT EXISTS facts USING parquet PARTITIONED BY (p) AS " + ROWS);
     spark.sql("CREATE TABLE IF NOT EXISTS copies USING json AS " + ROWS);
     spark.sql("CREATE TABLE IF NOT EXISTS sink USING parquet AS " + ROWS + " LIMIT 0");
@@ -33,7 +33,7 @@ final class QueryGenerator {
         "CREATE TABLE IF NOT EXISTS parts USING parquet AS SELECT int(id) p, 'n' || id name FROM range(0, 3, 1, 1)");
   }
 
-  static void registerFunction(SparkSession spark) {
+  public static void registerFunction(SparkSession spark) {
     spark
         .udf()
         .register(
@@ -42,12 +42,12 @@ final class QueryGenerator {
             DataTypes.LongType);
   }
 
-  String relation(int depth) {
+  public String relation(int depth) {
     return depth == 0 ? scan() : above(relation(depth - 1), depth - 1);
   }
 
   /** Puts one operator on a relation. Its other inputs are less deep. */
-  String above(String input, int depth) {
+  public String above(String input, int depth) {
     String other = random.nextInt(3) == 0 ? input : relation(random.nextInt(depth + 1) / 2);
     String template =
         switch (random.nextInt(10)) {

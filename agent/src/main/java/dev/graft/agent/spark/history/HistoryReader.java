@@ -8,9 +8,11 @@ import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.deploy.SparkHadoopUtil;
 
-/** Reads a history folder with no job running, through the Hadoop configuration that a job has. */
-public final class StoredHistories {
-  private StoredHistories() {}
+/**
+ * Reads a history directory with no job running, through the Hadoop configuration that a job has.
+ */
+public final class HistoryReader {
+  private HistoryReader() {}
 
   public static List<QueryHistory> read(String path, Consumer<String> warnings) throws IOException {
     return HistoryDirectory.readAll(

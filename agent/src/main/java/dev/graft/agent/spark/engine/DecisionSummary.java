@@ -8,13 +8,13 @@ import java.util.Optional;
 
 /** What is kept of a decision for as long as its query lives. */
 @AutoValue
-abstract class Choice {
+abstract class DecisionSummary {
 
-  static Choice of(Decision decision, String analysis) {
+  static DecisionSummary of(Decision decision, String analysis) {
     boolean isRecursive =
         decision.estimate().plan().flatten().stream()
             .anyMatch(each -> each.name().equals("UnionLoop"));
-    return new AutoValue_Choice(
+    return new AutoValue_DecisionSummary(
         decision.candidate(), decision.basis(), Optional.of(analysis), isRecursive, false);
   }
 
@@ -30,7 +30,7 @@ abstract class Choice {
 
   abstract boolean isOfStep();
 
-  final Choice forStep() {
-    return new AutoValue_Choice(candidate(), basis(), analysis(), true, true);
+  final DecisionSummary forStep() {
+    return new AutoValue_DecisionSummary(candidate(), basis(), analysis(), true, true);
   }
 }

@@ -1,0 +1,39 @@
+package dev.graft.apps.veto;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.apps.harness.ForkedJvm;
+import dev.graft.apps.harness.HistoryFiles;
+import dev.graft.apps.harness.Output;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code -Djobs=500} runs more, and {@code -Dseed} others. */
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
+class JobsIT {
+  @Test
+  void theActionsOfAJobAgreeWhereverTheyDoOnStockComet(@TempDir Path directory) throws Exception {
+    int count = Integer.getInteger("jobs", 12);
+    Output jobs =
+        new ForkedJvm(directory)
+            .withAgent()
+            .conf("spark.graft.history.dir", "history")
+            .run(RandomJobs.class, System.getProperty("seed", "0"), "" + count);
+
+    List<String> candidates = new HistoryFiles(directory.resolve("history"), "").runs("candidate");
+    System.out.printf(
+        "%d of %d jobs agree; %d of %d recorded runs were on Spark%n",
+        Collections.frequency(jobs.out(), "agrees"),
+        count,
+        Collections.frequency(candidates, "spark"),
+        candidates.size());
+    assertThat(jobs.out()).hasSize(count).isSubsetOf("agrees", "as on stock Comet");
+    assertThat(jobs.out()).filteredOn("agrees"::equals).hasSizeGreaterThan(count * 2 / 3);
+    assertThat(candidates).contains("spark", "comet");
+    assertThat(jobs.log()).noneMatch(line -> line.startsWith("WARN"));
+  }
+}
