@@ -128,6 +128,12 @@
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>dev.graft.shaded.bytebuddy</shadedPattern>
                 </relocation>
+                <!-- Shade rewrites the classes in a multi-release directory, but not their paths. -->
+                <relocation>
+                  <pattern>^(META-INF/versions/\d+)/net/bytebuddy</pattern>
+                  <shadedPattern>$1/dev/graft/shaded/bytebuddy</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
                 <relocation>
                   <pattern>org.apache.commons.io</pattern>
                   <shadedPattern>dev.graft.shaded.commons.io</shadedPattern>
@@ -155,6 +161,11 @@
                     <include>net/**</include>
                     <include>META-INF/versions/*/net/**</include>
                   </includes>
+                  <!-- AgentBuilder and the build plug-in, which Graft does not use. -->
+                  <excludes>
+                    <exclude>net/bytebuddy/agent/**</exclude>
+                    <exclude>net/bytebuddy/build/Plugin*</exclude>
+                  </excludes>
                 </filter>
                 <filter>
                   <artifact>commons-io:commons-io</artifact>

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Weaves one module's hooks as its targets load. A class gets all of its hooks, or none. */
 public final class HookTransformer implements ClassFileTransformer, HookStatus {
-  private static final int MAX_CLASS_BYTES = 16 << 20;
 
   private final InstrumentationModule module;
   private final Log log;
@@ -90,7 +89,7 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   public Map<String, Optional<String>> tryOn(ClassLoader jar) throws IOException {
     Map<String, Optional<String>> found = new TreeMap<>();
     for (String target : module.targets()) {
-      weaveResource(target, jar).ifPresent(woven -> found.put(target, woven.refusal()));
+      WovenClass.ofResource(module, target, jar).ifPresent(woven -> found.put(target, woven.refusal()));
     }
     return found;
   }
@@ -99,7 +98,7 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   void weaveAhead(ClassLoader loader) throws IOException {
     for (String target : module.targets()) {
       if (!module.isOptional(target) && !isRecorded(target, loader)) {
-        weaveResource(target, loader).ifPresent(woven -> wovenAhead.put(target, woven));
+        WovenClass.ofResource(module, target, loader).ifPresent(woven -> wovenAhead.put(target, woven));
       }
     }
   }
@@ -114,23 +113,6 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
     return ahead != null && ahead.isMadeFrom(classFile)
         ? ahead
         : WovenClass.of(module, target, classFile, loader);
-  }
-
-  private Optional<WovenClass> weaveResource(String target, ClassLoader loader) throws IOException {
-    try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
-      return input == null
-          ? Optional.empty()
-          : Optional.of(
-              WovenClass.of(
-                  module,
-                  target,
-                  IOUtils.toByteArray(
-                      BoundedInputStream.builder()
-                          .setInputStream(input)
-                          .setMaxCount(MAX_CLASS_BYTES)
-                          .get()),
-                  loader));
-    }
   }
 
   private boolean isRecorded(String target, ClassLoader loader) {

@@ -1,4 +1,8 @@
 package dev.graft.agent.instrument;
+import org.apache.commons.io.IOUtils;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 
 import dev.graft.agent.support.Exceptions;
 import java.util.Arrays;
@@ -7,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A class file with its hooks in place, or the reason why it must stay as it is. */
 final class WovenClass {
-  private final byte[] original;
+  private static final int MAX_CLASS_BYTES = 16 << 20;
+
+private final byte[] original;
   private final byte @Nullable [] woven;
   private final Optional<String> refusal;
 
@@ -31,7 +37,16 @@ final class WovenClass {
     }
   }
 
-  static WovenClass refused(byte[] classFile, String reason) {
+  /** Weaves the class file that the loader has for the target, if it has one. */
+static Optional<WovenClass> ofResource(InstrumentationModule module, String target, ClassLoader loader) throws IOException {
+try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
+if (input == null) { return Optional.empty(); }
+InputStream bounded = BoundedInputStream.builder().setInputStream(input).setMaxCount(MAX_CLASS_BYTES).get();
+return Optional.of(of(module, target, IOUtils.toByteArray(bounded), loader));
+}
+}
+
+static WovenClass refused(byte[] classFile, String reason) {
     return new WovenClass(classFile, null, Optional.of(reason));
   }
 
