@@ -63,6 +63,9 @@ public final class GraftConf {
           ? Optional.of(EngineKeys.OPTIMIZER)
           : Optional.empty();
     }
+    if (settings.get(EngineKeys.RETRY)) {
+      return Optional.of(EngineKeys.RETRY);
+    }
     return settings.isSet(HistoryKeys.DIRECTORY)
         ? Optional.of(HistoryKeys.DIRECTORY)
         : Optional.empty();

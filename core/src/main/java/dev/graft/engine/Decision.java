@@ -71,6 +71,16 @@ public abstract class Decision {
     return mode().pins() ? DecisionBasis.PIN : DecisionBasis.OBSERVE;
   }
 
+  /** The query's name in the history that was consulted, or else empty. */
+  public String fingerprint() {
+    return recommendation().fingerprint();
+  }
+
+  /** The first veto against plain Spark. */
+  public Optional<Veto> sparkVeto() {
+    return vetoes().stream().filter(veto -> veto.candidate().equals(Candidate.SPARK)).findFirst();
+  }
+
   /** The vetoes against what runs. There are some only under a pin, or if all were vetoed. */
   public List<Veto> overriddenVetoes() {
     return vetoes().stream().filter(veto -> veto.candidate().equals(candidate())).collect(toList());

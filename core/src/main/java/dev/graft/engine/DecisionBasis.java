@@ -6,5 +6,9 @@ public enum DecisionBasis {
   TRIAL,
   HISTORY,
   PIN,
-  OBSERVE
+  OBSERVE,
+  /** An earlier run of the query failed on Comet. */
+  FAILURE,
+  /** The query has just failed, and this is its second attempt. */
+  RETRY
 }

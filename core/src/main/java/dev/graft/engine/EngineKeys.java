@@ -14,7 +14,7 @@ public final class EngineKeys {
       Setting.of(
               "spark.comet.cbo.enabled",
               ValueFormat.flag(),
-              "Choose the engine by cost. A history directory turns this on, unless you set it")
+              "Choose the engine by cost. Retry or a history turns this on, unless you set it")
           .withDefault(false);
 
   public static final Setting<Double> THRESHOLD =
@@ -38,6 +38,13 @@ public final class EngineKeys {
               "With the optimizer on: `observe` decides and reports but changes nothing;"
                   + " `spark` and `comet` pin the engine")
           .withDefault(EngineMode.CHOOSE);
+
+  public static final Setting<Boolean> RETRY =
+      Setting.of(
+              "spark.graft.retry.enabled",
+              ValueFormat.flag(),
+              "Run a query that failed on Comet again on Spark, where that is safe")
+          .withDefault(false);
 
   public static final Setting<String> ESTIMATOR =
       Setting.of(
@@ -65,7 +72,14 @@ public final class EngineKeys {
   public static final List<Setting<?>> ALL =
       Collections.unmodifiableList(
           Arrays.asList(
-              OPTIMIZER, THRESHOLD, LOG_DECISIONS, MODE, ESTIMATOR, ESTIMATOR_DEADLINE, CANDIDATE));
+              OPTIMIZER,
+              THRESHOLD,
+              LOG_DECISIONS,
+              MODE,
+              RETRY,
+              ESTIMATOR,
+              ESTIMATOR_DEADLINE,
+              CANDIDATE));
 
   private EngineKeys() {}
 }

@@ -83,13 +83,15 @@ public final class Explanation {
       case HISTORY:
         return "earlier runs favour it";
       case ESTIMATE:
+      case FAILURE:
+      case RETRY:
         break;
     }
     if (!decision.overriddenVetoes().isEmpty()) {
       return "every candidate is vetoed, so the query runs as it would without Graft";
     }
     return decision.vetoes().stream()
-        .filter(veto -> veto.candidate().settings().isEmpty())
+        .filter(veto -> veto.candidate().settings().isEmpty() || veto.kind() == Veto.Kind.FAILURE)
         .map(Veto::toString)
         .findFirst()
         .orElseGet(this::comparisonWithThreshold);
@@ -106,7 +108,9 @@ public final class Explanation {
   }
 
   private boolean isPlainSpark() {
-    return count(Engine.COMET) == 0 && decision.candidate().settings().isEmpty();
+    return count(Engine.COMET) == 0
+        && decision.candidate().settings().isEmpty()
+        && decision.vetoes().stream().noneMatch(veto -> veto.kind() == Veto.Kind.FAILURE);
   }
 
   /** Rounded down, so that a speed-up just below the threshold does not read as equal to it. */

@@ -21,7 +21,9 @@ public abstract class Veto {
     /** The candidate cannot run the query, or cannot be planned. */
     UNSUPPORTED,
     /** The history, which may exclude the candidate, cannot be read. */
-    UNREADABLE_HISTORY
+    UNREADABLE_HISTORY,
+    /** The query has failed on the candidate. */
+    FAILURE
   }
 
   Veto() {}

@@ -22,6 +22,7 @@ class ArchitectureIT {
     "..spark.engine",
     "..spark.plan",
     "..spark.veto",
+    "..spark.retry",
     "..spark.bound",
     "..spark.history",
     "..spark.calibration"

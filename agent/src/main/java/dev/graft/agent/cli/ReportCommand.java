@@ -50,7 +50,9 @@ final class ReportCommand implements Callable<Integer> {
     List<QuerySavings> queries =
         HistoryReader.read(directory, output::warn).stream()
             .sorted(comparing(history -> history.query().toString()))
-            .map(history -> new QuerySavings(history.asOf(System.currentTimeMillis())))
+            .map(
+                history ->
+                    new QuerySavings(history.asOf(System.currentTimeMillis(), driver -> false)))
             .collect(toList());
     if (queries.isEmpty()) {
       output.warn(

@@ -7,6 +7,7 @@ import dev.graft.agent.runtime.GraftRuntime;
 import dev.graft.agent.spark.engine.Preparation;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.agent.support.Log;
+import dev.graft.agent.support.Outcome;
 import dev.graft.agent.support.ThreadScope;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,10 @@ public final class CometInstrumentation implements InstrumentationModule {
   private static final String CACHE = "org.apache.spark.sql.execution.columnar.InMemoryRelation$";
   private static final String CONNECT =
       "org.apache.spark.sql.connect.execution.SparkConnectPlanExecution";
+  private static final String COMMIT_PROTOCOL =
+      "org.apache.spark.internal.io.HadoopMapReduceCommitProtocol";
+  private static final String V2_WRITE =
+      "org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec";
   private static final String SCAN_RULE = "org.apache.comet.rules.CometScanRule";
   private static final String EXEC_RULE = "org.apache.comet.rules.CometExecRule";
 
@@ -57,6 +62,8 @@ public final class CometInstrumentation implements InstrumentationModule {
         AQE,
         SORT_RULE,
         CACHE,
+        COMMIT_PROTOCOL,
+        V2_WRITE,
         CONNECT);
   }
 
@@ -94,15 +101,26 @@ public final class CometInstrumentation implements InstrumentationModule {
             new Hook(PlanAheadAdvice.class, "String toString()"),
             new Hook(ToRddAdvice.class, "RDD toRdd()"));
       case CONNECT:
-        return singletonList(new Hook(PlanAheadAdvice.class, "void handlePlan(*)"));
+        return Arrays.asList(
+            new Hook(PlanAheadAdvice.class, "void handlePlan(*)"),
+            new Hook(
+                RetryAdvice.ConnectResult.class,
+                "void processAsArrowBatches(Dataset, StreamObserver*)"));
+      case COMMIT_PROTOCOL:
+        return Arrays.asList(
+            new Hook(RetryAdvice.SetupJob.class, "void setupJob(JobContext)"),
+            new Hook(RetryAdvice.CommitJob.class, "void commitJob(JobContext, Seq)"));
+      case V2_WRITE:
+        return singletonList(
+            new Hook(RetryAdvice.WriteWithV2.class, "Seq writeWithV2(BatchWrite)"));
       case CACHE:
         return singletonList(
             new Hook(CacheAdvice.class, "InMemoryRelation apply(*, QueryExecution*)"));
       case SQL_EXECUTION:
-        return singletonList(
-            new Hook(
-                ExecutionAdvice.class,
-                "Object withNewExecutionId(QueryExecution, Option, Function0)"));
+        String signature = "Object withNewExecutionId(QueryExecution, Option, Function0)";
+        return Arrays.asList(
+            new Hook(ExecutionAdvice.class, signature),
+            new Hook(RetryAdvice.Execution.class, signature));
       default:
         throw new IllegalArgumentException(target);
     }
@@ -133,8 +151,13 @@ public final class CometInstrumentation implements InstrumentationModule {
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
     static void exit(
         @Advice.Enter @Nullable Preparation preparation,
-        @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object plan) {
-      plan = preparation == null ? plan : preparation.end(plan);
+        @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object plan,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+      if (preparation != null) {
+        Outcome outcome = preparation.end(plan, thrown);
+        plan = outcome.result;
+        thrown = outcome.thrown;
+      }
     }
   }
 

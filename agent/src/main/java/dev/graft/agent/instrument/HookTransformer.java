@@ -5,7 +5,6 @@ import static java.util.Collections.emptyMap;
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.HashMap;
@@ -14,8 +13,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Weaves one module's hooks as its targets load. A class gets all of its hooks, or none. */
@@ -89,7 +86,8 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   public Map<String, Optional<String>> tryOn(ClassLoader jar) throws IOException {
     Map<String, Optional<String>> found = new TreeMap<>();
     for (String target : module.targets()) {
-      WovenClass.ofResource(module, target, jar).ifPresent(woven -> found.put(target, woven.refusal()));
+      WovenClass.ofResource(module, target, jar)
+          .ifPresent(woven -> found.put(target, woven.refusal()));
     }
     return found;
   }
@@ -98,7 +96,8 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   void weaveAhead(ClassLoader loader) throws IOException {
     for (String target : module.targets()) {
       if (!module.isOptional(target) && !isRecorded(target, loader)) {
-        WovenClass.ofResource(module, target, loader).ifPresent(woven -> wovenAhead.put(target, woven));
+        WovenClass.ofResource(module, target, loader)
+            .ifPresent(woven -> wovenAhead.put(target, woven));
       }
     }
   }

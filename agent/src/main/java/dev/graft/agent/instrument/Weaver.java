@@ -5,9 +5,11 @@ import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.modifier.Visibility;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.DynamicType;
+import net.bytebuddy.dynamic.scaffold.InstrumentedType;
 import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.dynamic.scaffold.TypeValidation;
 import net.bytebuddy.implementation.Implementation;
@@ -34,7 +36,7 @@ final class Weaver {
         new ClassFileLocator.Compound(
             ClassFileLocator.Simple.of(name, classFile),
             ClassFileLocator.ForClassLoader.of(loader));
-    TypePool types = TypePool.Default.WithLazyResolution.of(classFiles);
+    TypePool types = new LenientTypePool(classFiles);
     TypeDescription target = types.describe(name).resolve();
     DynamicType.Builder<?> builder =
         new ByteBuddy(ClassFileVersion.JAVA_V8)
@@ -55,5 +57,24 @@ final class Weaver {
           builder.visit(Advice.to(hook.advice()).withExceptionHandler(reporting).on(hook::matches));
     }
     return builder.make(types).getBytes();
+  }
+
+  /** Takes a class that it cannot find to be empty, because {@code check} runs without Spark. */
+  private static final class LenientTypePool extends TypePool.Default.WithLazyResolution {
+    LenientTypePool(ClassFileLocator classFiles) {
+      super(new TypePool.CacheProvider.Simple(), classFiles, TypePool.Default.ReaderMode.FAST);
+    }
+
+    @Override
+    protected TypePool.Resolution doResolve(String name) {
+      TypePool.Resolution found = super.doResolve(name);
+      return found.isResolved()
+          ? found
+          : new TypePool.Resolution.Simple(
+              InstrumentedType.Default.of(
+                  name,
+                  TypeDescription.ForLoadedType.of(Object.class).asGenericType(),
+                  Visibility.PUBLIC));
+    }
   }
 }

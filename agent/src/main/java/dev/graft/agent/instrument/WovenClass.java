@@ -1,19 +1,19 @@
 package dev.graft.agent.instrument;
-import org.apache.commons.io.IOUtils;
-import java.io.IOException;
-import java.io.InputStream;
-import org.apache.commons.io.input.BoundedInputStream;
 
 import dev.graft.agent.support.Exceptions;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A class file with its hooks in place, or the reason why it must stay as it is. */
 final class WovenClass {
   private static final int MAX_CLASS_BYTES = 16 << 20;
 
-private final byte[] original;
+  private final byte[] original;
   private final byte @Nullable [] woven;
   private final Optional<String> refusal;
 
@@ -38,15 +38,19 @@ private final byte[] original;
   }
 
   /** Weaves the class file that the loader has for the target, if it has one. */
-static Optional<WovenClass> ofResource(InstrumentationModule module, String target, ClassLoader loader) throws IOException {
-try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
-if (input == null) { return Optional.empty(); }
-InputStream bounded = BoundedInputStream.builder().setInputStream(input).setMaxCount(MAX_CLASS_BYTES).get();
-return Optional.of(of(module, target, IOUtils.toByteArray(bounded), loader));
-}
-}
+  static Optional<WovenClass> ofResource(
+      InstrumentationModule module, String target, ClassLoader loader) throws IOException {
+    try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
+      if (input == null) {
+        return Optional.empty();
+      }
+      InputStream bounded =
+          BoundedInputStream.builder().setInputStream(input).setMaxCount(MAX_CLASS_BYTES).get();
+      return Optional.of(of(module, target, IOUtils.toByteArray(bounded), loader));
+    }
+  }
 
-static WovenClass refused(byte[] classFile, String reason) {
+  static WovenClass refused(byte[] classFile, String reason) {
     return new WovenClass(classFile, null, Optional.of(reason));
   }
 

@@ -3,23 +3,36 @@ package dev.graft.agent.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Failure;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The file format, which docs/learning.md defines. Fields may come in any order. */
 final class HistoryJson {
-  private static final int FORMAT = 1;
+  static final int FORMAT = 2;
+  private static final int OLDEST_FORMAT = 1;
+
+  private static final Set<String> RUN_FIELDS =
+      Arrays.stream(StoredRun.class.getDeclaredFields()).map(Field::getName).collect(toSet());
   private static final Gson GSON =
       new GsonBuilder()
           .disableHtmlEscaping()
@@ -34,7 +47,7 @@ final class HistoryJson {
     stored.format = FORMAT;
     stored.job = history.job();
     stored.tables = history.tables();
-    stored.runs = history.runs().stream().map(StoredRun::of).collect(toList());
+    stored.runs = history.runs().stream().map(HistoryJson::toJson).collect(toList());
     return (GSON.toJson(stored) + "\n").getBytes(UTF_8);
   }
 
@@ -43,19 +56,36 @@ final class HistoryJson {
    *
    * @throws IOException with a reason that quotes nothing of the file, if any of it is amiss
    */
-  static QueryHistory read(QueryFingerprint query, byte[] bytes) throws IOException {
+  static HistoryFile read(QueryFingerprint query, byte[] bytes) throws IOException {
     int format;
     try {
       JsonObject json = GSON.fromJson(new String(bytes, UTF_8), JsonObject.class);
       // The format comes first, because another one may give the other fields other types.
       format = requireNonNull(json.get("format")).getAsInt();
-      if (format == FORMAT) {
-        return GSON.fromJson(json, StoredHistory.class).toHistory(query);
+      if (format >= OLDEST_FORMAT && format <= FORMAT) {
+        return new HistoryFile(format, GSON.fromJson(json, StoredHistory.class).toHistory(query));
       }
     } catch (RuntimeException e) {
       throw new IOException("it is incomplete, or not a history", e);
     }
-    throw new IOException("it is of format " + format + ", and this Graft reads " + FORMAT);
+    throw new IOException("it is of format " + format + ", and this Graft reads up to " + FORMAT);
+  }
+
+  private static JsonObject toJson(Run run) {
+    JsonObject json = GSON.toJsonTree(StoredRun.of(run)).getAsJsonObject();
+    run.laterFields().forEach((name, value) -> json.add(name, JsonParser.parseString(value)));
+    return json;
+  }
+
+  /** Fields that this release does not know are kept, so that a later one needs no new format. */
+  private static Run toRun(JsonObject json) {
+    Map<String, String> later = new TreeMap<>();
+    for (String name : json.keySet()) {
+      if (!RUN_FIELDS.contains(name)) {
+        later.put(name, json.get(name).toString());
+      }
+    }
+    return GSON.fromJson(json, StoredRun.class).toBuilder().laterFields(later).build();
   }
 
   private static double amount(@Nullable Number stored) {
@@ -75,14 +105,14 @@ final class HistoryJson {
     int format;
     @Nullable String job;
     @Nullable List<String> tables;
-    @Nullable List<StoredRun> runs;
+    @Nullable List<JsonObject> runs;
 
     QueryHistory toHistory(QueryFingerprint query) {
       return QueryHistory.of(
           query,
           requireNonNull(job),
           requireNonNull(tables),
-          requireNonNull(runs).stream().map(StoredRun::toRun).collect(toList()));
+          requireNonNull(runs).stream().map(HistoryJson::toRun).collect(toList()));
     }
   }
 
@@ -99,6 +129,13 @@ final class HistoryJson {
     @Nullable Number millis;
     @Nullable Number peakBytes;
 
+    // Format 1 has none of these.
+    @Nullable String driver;
+    @Nullable Number elapsedMillis;
+    @Nullable String failure;
+    @Nullable String failureCause;
+    @Nullable String sparkVeto;
+
     static StoredRun of(Run run) {
       StoredRun stored = new StoredRun();
       stored.id = run.id();
@@ -112,10 +149,18 @@ final class HistoryJson {
       stored.outcome = run.outcome().name().toLowerCase(Locale.ROOT);
       stored.millis = Math.round(run.millis());
       stored.peakBytes = Math.round(run.peakBytes());
+      stored.driver = run.driver();
+      stored.elapsedMillis = Math.round(run.elapsedMillis());
+      stored.failure = run.failure().map(Failure::exceptionClass).orElse(null);
+      stored.failureCause =
+          run.failure()
+              .map(failure -> failure.cause().name().toLowerCase(Locale.ROOT))
+              .orElse(null);
+      stored.sparkVeto = run.sparkVeto().isEmpty() ? null : run.sparkVeto();
       return stored;
     }
 
-    Run toRun() {
+    Run.Builder toBuilder() {
       return Run.builder()
           .id(requireNonNull(id))
           .startedAt(requireNonNull(startedAt))
@@ -128,7 +173,12 @@ final class HistoryJson {
           .outcome(Run.Outcome.valueOf(upperCase(outcome)))
           .millis(amount(millis))
           .peakBytes(amount(peakBytes))
-          .build();
+          .driver(driver == null ? "" : driver)
+          .elapsedMillis(elapsedMillis == null ? 0 : amount(elapsedMillis))
+          .failure(
+              Optional.ofNullable(failure)
+                  .map(name -> Failure.of(name, Failure.Cause.valueOf(upperCase(failureCause)))))
+          .sparkVeto(sparkVeto == null ? "" : sparkVeto);
     }
   }
 }

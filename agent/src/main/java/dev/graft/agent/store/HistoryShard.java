@@ -113,7 +113,7 @@ final class HistoryShard {
   }
 
   /** Returns nothing for a file that must be left alone. */
-  private Optional<QueryHistory> load(Entry entry) throws IOException {
+  private Optional<HistoryFile> load(Entry entry) throws IOException {
     long length = entry.status.getLen();
     if (length == 0 || length > MAX_FILE_BYTES) {
       return skip(entry.status, length == 0 ? "it is empty, or being written" : "it is over 1 MiB");
@@ -131,7 +131,7 @@ final class HistoryShard {
     }
   }
 
-  private Optional<QueryHistory> skip(FileStatus file, String why) {
+  private Optional<HistoryFile> skip(FileStatus file, String why) {
     warnings.accept("graft skips the file " + file.getPath().toUri().getPath() + ": " + why);
     return Optional.empty();
   }
@@ -157,7 +157,9 @@ final class HistoryShard {
 
   /** What the listed files of one query hold. */
   final class Contents {
+    /** The files that a new one replaces. */
     final List<Path> sources = new ArrayList<>();
+
     QueryHistory history;
 
     /** Whether a file has gone since, and so stands merged in one that was not listed. */
@@ -167,10 +169,13 @@ final class HistoryShard {
       history = QueryHistory.empty(query);
       for (Entry entry : entries) {
         try {
-          Optional<QueryHistory> part = entry.query.equals(query) ? load(entry) : Optional.empty();
+          Optional<HistoryFile> part = entry.query.equals(query) ? load(entry) : Optional.empty();
           if (part.isPresent()) {
-            history = part.get().mergedInto(history);
-            sources.add(entry.status.getPath());
+            history = part.get().history.mergedInto(history);
+            // During a rolling upgrade, drivers of an older release still read their own files.
+            if (part.get().format == HistoryJson.FORMAT) {
+              sources.add(entry.status.getPath());
+            }
           }
         } catch (FileNotFoundException e) {
           overtaken = true;

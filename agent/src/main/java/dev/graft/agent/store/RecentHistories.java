@@ -7,15 +7,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The histories of the queries that were last used, in memory and within a bound. */
-final class RecentHistories {
+public final class RecentHistories {
   private static final int MAX_QUERIES = 500;
 
   /** The least recently used comes first. */
   private final Map<QueryFingerprint, QueryHistory> histories =
       new LinkedHashMap<>(16, 0.75f, true);
 
+  public synchronized boolean isEmpty() {
+    return histories.isEmpty();
+  }
+
   /** The history of the known query that the given one is. */
-  synchronized Optional<QueryHistory> find(QueryFingerprint query) {
+  public synchronized Optional<QueryHistory> find(QueryFingerprint query) {
     return Optional.ofNullable(histories.get(query.among(histories.keySet())));
   }
 
@@ -26,7 +30,7 @@ final class RecentHistories {
     }
   }
 
-  synchronized void add(QueryHistory newRuns) {
+  public synchronized void add(QueryHistory newRuns) {
     put(find(newRuns.query()).map(newRuns::mergedInto).orElse(newRuns));
   }
 

@@ -17,6 +17,7 @@ public final class Log {
     UNKNOWN_KEYS,
     VETOES,
     HISTORY,
+    RETRIES,
     GLUTEN
   }
 
@@ -47,6 +48,11 @@ public final class Log {
     if (isNew(message)) {
       info(message);
     }
+  }
+
+  /** For an event that an operator should hear of each time. */
+  public void warn(String message) {
+    write(message);
   }
 
   public void warnOnce(String message) {
@@ -95,7 +101,7 @@ public final class Log {
   }
 
   @SuppressWarnings("SystemOut")
-  private static void warn(String message) {
+  private static void write(String message) {
     try {
       logger().warn(message);
     } catch (NoClassDefFoundError e) {

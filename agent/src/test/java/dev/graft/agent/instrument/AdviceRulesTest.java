@@ -14,6 +14,7 @@ class AdviceRulesTest {
   @ValueSource(
       classes = {
         CometInstrumentation.class,
+        RetryAdvice.class,
         GlutenInstrumentation.class,
         SparkLifecycleInstrumentation.class
       })

@@ -13,12 +13,17 @@ import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.spy;
 
+import dev.graft.engine.Failure;
 import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.Run;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -44,6 +49,8 @@ abstract class HistoryDirectoryContract {
       "peakBytes":4096}]}
       """;
 
+  private static final String FORMAT_2 = FORMAT_1.replace("\"format\":1", "\"format\":2");
+
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private Path root;
   private FileSystem files;
@@ -66,6 +73,42 @@ abstract class HistoryDirectoryContract {
   }
 
   @Test
+  void aFileOfFormatOneIsLeftForTheDriversThatStillReadIt() throws IOException {
+    Path old = plant(QUERY + "_a.json", FORMAT_1);
+    directory.save(Histories.of(QUERY, "one"));
+    directory.save(Histories.of(QUERY, "two"));
+    assertThat(names()).hasSize(2).contains(old.getName());
+    assertThat(ids(directory.read(QUERY))).containsExactly("old", "one", "two");
+  }
+
+  @Test
+  void theFieldsOfALaterReleaseOutliveAMerge() throws IOException {
+    plant(QUERY + "_a.json", FORMAT_2.replace("\"cold\"", "\"sizes\":{\"scan\":[1,2]},\"cold\""));
+    directory.save(Histories.of(QUERY, "new"));
+    assertThat(directory.read(QUERY).runs().get(0).laterFields())
+        .isEqualTo(Map.of("sizes", "{\"scan\":[1,2]}"));
+  }
+
+  @Test
+  void aFailureIsStoredWithItsCause() throws IOException {
+    QueryHistory failed =
+        QueryHistory.of(
+            QUERY,
+            "job",
+            List.of(),
+            List.of(
+                Histories.of(QUERY, "run").runs().get(0).toBuilder()
+                    .outcome(Run.Outcome.FAILED)
+                    .failure(Optional.of(Failure.of("a.B", Failure.Cause.LOST_NODE)))
+                    .driver("1@host")
+                    .elapsedMillis(7)
+                    .sparkVeto("memory")
+                    .build()));
+    directory.save(failed);
+    assertThat(directory.read(QUERY)).isEqualTo(failed);
+  }
+
+  @Test
   void fieldsMayComeInAnyOrder() throws IOException {
     plant(
         QUERY + "_a.json", FORMAT_1.replace("\"format\":1,", "").replace("]}", "],\"format\":1}"));
@@ -83,7 +126,7 @@ abstract class HistoryDirectoryContract {
 
   @Test
   void aFileThatCannotBeDeletedGetsAWarning() throws IOException {
-    Path old = plant(QUERY + "_a.json", FORMAT_1);
+    Path old = plant(QUERY + "_a.json", FORMAT_2);
     FileSystem refusing = spy(files);
     doReturn(false).when(refusing).delete(any(), eq(false));
     new HistoryDirectory(refusing, root, warnings::add).save(Histories.of(QUERY, "new"));
@@ -126,8 +169,8 @@ abstract class HistoryDirectoryContract {
   @CsvSource({"writing, a b later, 2", "cleaning, a b doomed later, 1"})
   void aWriterThatIsKilledLosesNoSavedRun(String during, String runs, int filesLeft)
       throws Exception {
-    plant(QUERY + "_a.json", FORMAT_1.replace("\"old\"", "\"a\""));
-    plant(QUERY + "_b.json", FORMAT_1.replace("\"old\"", "\"b\""));
+    plant(QUERY + "_a.json", FORMAT_2.replace("\"old\"", "\"a\""));
+    plant(QUERY + "_b.json", FORMAT_2.replace("\"old\"", "\"b\""));
     Process writer =
         new ProcessBuilder(
                 System.getProperty("java.home") + "/bin/java",
@@ -149,7 +192,7 @@ abstract class HistoryDirectoryContract {
   @Test
   void tornForeignAndNewerFilesAreSkippedAndLeftInPlace() throws IOException {
     plant(QUERY + "_torn.json", FORMAT_1.substring(0, FORMAT_1.length() - 2));
-    plant(QUERY + "_newer.json", FORMAT_1.replace("\"format\":1", "\"format\":2"));
+    plant(QUERY + "_newer.json", FORMAT_1.replace("\"format\":1", "\"format\":3"));
     plant(QUERY + "_huge.json", FORMAT_1 + " ".repeat(1 << 20));
     plant("notes.txt", "mine");
     List<String> planted = names();
@@ -164,7 +207,7 @@ abstract class HistoryDirectoryContract {
     assertThat(warnings.stream().distinct().map(line -> line.replaceFirst(".*[_/]", "")))
         .containsExactlyInAnyOrder(
             "torn.json: it is incomplete, or not a history",
-            "newer.json: it is of format 2, and this Graft reads 1",
+            "newer.json: it is of format 3, and this Graft reads up to 2",
             "huge.json: it is over 1 MiB",
             "notes.txt: it is not a history");
   }

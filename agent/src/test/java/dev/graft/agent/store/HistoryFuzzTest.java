@@ -31,7 +31,7 @@ public class HistoryFuzzTest {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     QueryHistory history;
     try {
-      history = HistoryJson.read(Histories.QUERY, input);
+      history = HistoryJson.read(Histories.QUERY, input).history;
     } catch (IOException refused) {
       assertThat(refused)
           .hasMessageMatching("it is (incomplete, or not a history|of format -?\\d+, and .*)");
@@ -46,7 +46,7 @@ public class HistoryFuzzTest {
       assertThat(ReportPage.of(List.of(new QuerySavings(history))))
           .doesNotContain("NaN%", "NaN s", "\"NaN", "<hostile");
     }
-    assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)))
+    assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)).history)
         .usingRecursiveComparison()
         .withEqualsForType(
             (written, read) -> Math.abs(written - read) <= 0.5 || written >= Long.MAX_VALUE,

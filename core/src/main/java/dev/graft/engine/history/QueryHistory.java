@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.auto.value.AutoValue;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Failure;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The latest runs of one query, oldest first. Histories merge in any order, and any number of
@@ -31,6 +33,11 @@ public abstract class QueryHistory {
 
   /** A run that is only slow counts as failed after this time, but no longer once it ends. */
   private static final long OVERDUE_MILLIS = MINUTES.toMillis(10);
+
+  private static final int OVERDUE_USUAL_RUNS = 3;
+
+  /** Two are enough to tell a lost node from a failure that repeats. */
+  private static final int KEPT_FAILURES = 2;
 
   QueryHistory() {}
 
@@ -64,23 +71,44 @@ public abstract class QueryHistory {
   }
 
   /**
-   * The runs that count at the given time. A trial that never began is left out. A run of Graft's
-   * choice that has not ended for long counts as failed, because it may have killed its driver.
+   * The runs that count at the given time. A run that never reported back counts as failed, because
+   * it may have killed its driver. A failure that is not the candidate's counts as cancelled.
+   *
+   * @param isGone tells whether a driver is known to have died
    */
-  public QueryHistory asOf(long epochMillis) {
-    List<Run> runs = new ArrayList<>(runs());
-    runs.removeIf(Run::isWithdrawnTrial);
-    // A suspicion is not enough to go back to a stock Comet that has failed.
-    if (!withRuns(runs).excludes(Candidate.COMET)) {
-      runs.replaceAll(
-          run ->
-              run.isOwnChoice()
-                      && run.outcome() == Run.Outcome.STARTED
-                      && epochMillis - run.startedAt() > OVERDUE_MILLIS
-                  ? run.toBuilder().outcome(Run.Outcome.FAILED).build()
-                  : run);
+  public QueryHistory asOf(long epochMillis, Predicate<String> isGone) {
+    double usualMillis = runs().stream().mapToDouble(Run::elapsedMillis).max().orElse(0);
+    long overdueMillis = Math.max(OVERDUE_MILLIS, Math.round(OVERDUE_USUAL_RUNS * usualMillis));
+    // A suspicion is not enough to go back to a stock Comet that has failed its trial.
+    boolean suspects = !excludes(Candidate.COMET);
+    List<Run> counted = new ArrayList<>();
+    for (int index = 0; index < runs().size(); index++) {
+      Run run = runs().get(index);
+      if (run.outcome() == Run.Outcome.STARTED && run.basis() != DecisionBasis.TRIAL) {
+        if (suspects
+            && (epochMillis - run.startedAt() > overdueMillis || isGone.test(run.driver()))) {
+          counted.add(run.toBuilder().outcome(Run.Outcome.FAILED).build());
+        }
+      } else if (run.outcome() == Run.Outcome.FAILED && isNotToBlame(index)) {
+        counted.add(run.toBuilder().outcome(Run.Outcome.CANCELLED).build());
+      } else if (!run.isWithdrawnTrial()) {
+        counted.add(run);
+      }
     }
-    return withRuns(runs);
+    return withRuns(counted);
+  }
+
+  /** Whether the run failed for a cause that no engine changes, or its retry failed too. */
+  private boolean isNotToBlame(int index) {
+    Run run = runs().get(index);
+    return run.failure().filter(failure -> failure.cause() == Failure.Cause.OTHER).isPresent()
+        || runs().stream()
+            .skip(index + 1L)
+            .filter(later -> later.driver().equals(run.driver()))
+            .findFirst()
+            .filter(
+                next -> next.basis() == DecisionBasis.RETRY && next.outcome() == Run.Outcome.FAILED)
+            .isPresent();
   }
 
   public QueryHistory withRuns(Collection<Run> runs) {
@@ -145,7 +173,10 @@ public abstract class QueryHistory {
         .orElse(0);
   }
 
-  /** The last trial of each candidate and outcome stays, or a bad one would be made again. */
+  /**
+   * The last trial of each candidate and outcome stays, and so do the last failures on Comet.
+   * Otherwise a bad candidate would run again.
+   */
   private static List<Run> latest(Collection<Run> runs) {
     Map<String, Run> byId = new HashMap<>();
     for (Run run : runs) {
@@ -155,10 +186,12 @@ public abstract class QueryHistory {
     newestFirst.sort(comparing(Run::startedAt).thenComparing(Run::id).reversed());
     List<Run> kept = new ArrayList<>();
     Set<String> tried = new HashSet<>();
+    int failures = 0;
     for (Run run : newestFirst) {
       boolean isLastTrial =
           run.basis() == DecisionBasis.TRIAL && tried.add(run.candidate() + run.outcome());
-      if (kept.size() < MAX_RUNS || isLastTrial) {
+      boolean isLastFailure = run.mayHaveFailedOnComet() && ++failures <= KEPT_FAILURES;
+      if (kept.size() < MAX_RUNS || isLastTrial || isLastFailure) {
         kept.add(run);
       }
     }

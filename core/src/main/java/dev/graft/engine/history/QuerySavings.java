@@ -2,12 +2,13 @@ package dev.graft.engine.history;
 
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingLong;
-import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Recommendation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -30,9 +31,18 @@ public final class QuerySavings {
         Stream.concat(Stream.of("comet", "spark"), history.runs().stream().map(Run::candidate))
             .distinct()
             .map(Candidate::named)
-            .collect(toList());
+            .collect(toCollection(ArrayList::new));
+    if (!last.sparkVeto().isEmpty()) {
+      candidates.remove(Candidate.SPARK);
+    }
+
     recommendation =
-        new LearningPolicy(history, last.estimate(), last.threshold(), DEFAULTS).settle(candidates);
+        CometExclusion.of(history)
+            .map(veto -> veto.recommend(candidates))
+            .orElseGet(
+                () ->
+                    new LearningPolicy(history, last.estimate(), last.threshold(), DEFAULTS)
+                        .settle(candidates));
   }
 
   public QueryHistory history() {
@@ -54,7 +64,10 @@ public final class QuerySavings {
     String grounds =
         recommendation.basis() == DecisionBasis.HISTORY
             ? "Measured: " + recommendation.evidence()
-            : estimate;
+            : recommendation.basis() == DecisionBasis.FAILURE
+                ? "Comet is vetoed, because " + recommendation.evidence()
+                : estimate
+                    + (last.sparkVeto().isEmpty() ? "" : ". Spark is vetoed: " + last.sparkVeto());
     return isFree()
         ? grounds
         : (last.basis() == DecisionBasis.PIN ? "Pinned. " : "Observed only. ") + grounds;
@@ -142,6 +155,7 @@ public final class QuerySavings {
   /** What has been measured beats the estimate, here as in the job. */
   private boolean wouldHaveChanged(Run run) {
     return run.basis() == DecisionBasis.OBSERVE
+        && run.sparkVeto().isEmpty()
         && run.estimate() < run.threshold()
         && (recommendation.basis() != DecisionBasis.HISTORY
             || recommendation.candidate().equals(Candidate.SPARK));

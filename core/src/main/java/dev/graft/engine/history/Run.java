@@ -1,16 +1,24 @@
 package dev.graft.engine.history;
 
+import static java.util.Collections.emptyMap;
+
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Operator;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Failure;
 import dev.graft.engine.cardinality.Operators;
+import java.util.Map;
+import java.util.Optional;
 
 /** One execution of a query. docs/learning.md describes the fields. */
 @AutoValue
 public abstract class Run {
   /** Below this, the size of an input says nothing about its time. */
   static final double LEAST_BYTES = 1 << 20;
+
+  /** What is assumed of a run that has left no record of its failure. */
+  static final Failure NEVER_REPORTED = Failure.of("", Failure.Cause.LOST_NODE);
 
   /** How far a run is known to have come. */
   public enum Outcome {
@@ -24,7 +32,15 @@ public abstract class Run {
 
   /** Starts a run that has not been measured. */
   public static Builder builder() {
-    return new AutoValue_Run.Builder().outcome(Outcome.STARTED).millis(0).peakBytes(0).cold(false);
+    return new AutoValue_Run.Builder()
+        .outcome(Outcome.STARTED)
+        .millis(0)
+        .peakBytes(0)
+        .cold(false)
+        .driver("")
+        .elapsedMillis(0)
+        .sparkVeto("")
+        .laterFields(emptyMap());
   }
 
   /** From the plan, because what the tasks report of their input differs between the engines. */
@@ -54,6 +70,20 @@ public abstract class Run {
 
   public abstract double peakBytes();
 
+  /** The JVM that ran it, as {@code pid@host}. It is empty in format 1. */
+  public abstract String driver();
+
+  /** By the clock, where {@link #millis} adds up the tasks. */
+  public abstract double elapsedMillis();
+
+  public abstract Optional<Failure> failure();
+
+  /** The kind of veto that kept the query off Spark, or else empty. */
+  public abstract String sparkVeto();
+
+  /** The fields that a later release wrote, as JSON. They are kept, and otherwise ignored. */
+  public abstract Map<String, String> laterFields();
+
   public abstract Builder toBuilder();
 
   /** The time that this run's input would take at another pace. */
@@ -71,13 +101,18 @@ public abstract class Run {
     return basis() == DecisionBasis.ESTIMATE || basis() == DecisionBasis.HISTORY;
   }
 
-  /** The record that cancels the reservation of a trial that did not begin. */
+  /** The record that cancels an earlier one of a run that did not begin, or did not end. */
   public Run withdrawn() {
     return toBuilder().outcome(Outcome.CANCELLED).millis(0).build();
   }
 
   boolean isWithdrawnTrial() {
     return basis() == DecisionBasis.TRIAL && outcome() == Outcome.CANCELLED && millis() == 0;
+  }
+
+  boolean mayHaveFailedOnComet() {
+    return !candidate().equals(Candidate.SPARK.name())
+        && (outcome() == Outcome.FAILED || outcome() == Outcome.STARTED);
   }
 
   boolean isLostTrial() {
@@ -114,6 +149,16 @@ public abstract class Run {
     public abstract Builder millis(double millis);
 
     public abstract Builder peakBytes(double bytes);
+
+    public abstract Builder driver(String driver);
+
+    public abstract Builder elapsedMillis(double millis);
+
+    public abstract Builder failure(Optional<Failure> failure);
+
+    public abstract Builder sparkVeto(String kind);
+
+    public abstract Builder laterFields(Map<String, String> fields);
 
     public abstract Run build();
   }

@@ -85,7 +85,7 @@ final class Simulation {
   }
 
   void waitUntil(long epochMillis) {
-    history = history.asOf(epochMillis);
+    history = history.asOf(epochMillis, driver -> false);
   }
 
   List<Run> trials() {

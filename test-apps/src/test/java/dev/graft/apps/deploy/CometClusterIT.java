@@ -122,6 +122,15 @@ class CometClusterIT {
     }
   }
 
+  @Test
+  void pySparkActionsAndAWriteAreRetriedOnSeparateExecutors() throws Exception {
+    List<String> options = CometJob.onClassPath(Jars.comet(), DRIVER + AGENT);
+    options.addAll(CometJob.failingScript(directory));
+    Output job = cluster.submit(options);
+    assertThat(job.out()).isEqualTo(CometJob.RETRIED);
+    assertThat(job.log()).filteredOn(line -> line.startsWith("WARN graft retries")).hasSize(4);
+  }
+
   private static Output submit(Cluster to, List<String> options) throws Exception {
     options.addAll(CometJob.script(directory));
     return to.submit(options);

@@ -39,7 +39,38 @@ final class CometJob {
       spark.stop()
       """;
 
+  /**
+   * Comet divides by zero in rows that the filter excludes. Each query has a fingerprint of its
+   * own.
+   */
+  private static final String FAILING_SCRIPT =
+      """
+      import sys
+      from pyspark.sql import SparkSession
+      spark = SparkSession.builder.getOrCreate()
+      spark.conf.set("spark.comet.cbo.speedupThreshold", "0")
+      spark.conf.set("spark.graft.retry.enabled", "true")
+      spark.conf.set("spark.sql.execution.arrow.pyspark.enabled", "true")
+      spark.sql("SELECT id, id % 5 units FROM range(0, 200000, 1, 2)").write.parquet(sys.argv[1] + "/in")
+      rows = spark.read.parquet(sys.argv[1] + "/in").where("units <> 0 AND id / units > 100")
+      print(rows.count())
+      print(rows.groupBy("units").count().toPandas()["count"].sum())
+      print(len(rows.take(3)))
+      rows.write.parquet(sys.argv[1] + "/out")
+      print(spark.read.parquet(sys.argv[1] + "/out").count())
+      spark.stop()
+      """;
+
+  static final List<String> RETRIED = List.of("159800", "159800", "3", "159800");
+
   private CometJob() {}
+
+  /** A script whose four queries fail on Comet 1.2.0, and its argument. */
+  static List<String> failingScript(Path directory) throws IOException {
+    return List.of(
+        Files.writeString(directory.resolve("failing.py"), FAILING_SCRIPT).toString(),
+        directory.resolve("failing").toString());
+  }
 
   /** The script and its argument. */
   static List<String> script(Path directory) throws IOException {

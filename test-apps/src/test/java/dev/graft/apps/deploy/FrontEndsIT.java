@@ -31,7 +31,7 @@ class FrontEndsIT {
   }
 
   @Test
-  void sparkSql() throws Exception {
+  void theSparkSqlShellGetsDecisions() throws Exception {
     List<String> options = local(OPEN_TELEMETRY + " " + agent);
     options.addAll(
         List.of(
@@ -50,7 +50,7 @@ class FrontEndsIT {
   }
 
   @Test
-  void sparkConnect() throws Exception {
+  void sparkConnectGetsDecisionsAndRetries() throws Exception {
     int port = Program.freePort();
     List<String> options = local(agent + " " + OPEN_TELEMETRY);
     options.addAll(
@@ -67,6 +67,14 @@ class FrontEndsIT {
       assertThat(new Program(directory, spark.environment(), client).awaitExit(0).out())
           .isEqualTo(CometJob.CHOSEN);
       assertBothAgentsRan(server.output());
+
+      client.subList(1, client.size()).clear();
+      client.addAll(CometJob.failingScript(directory));
+      assertThat(new Program(directory, spark.environment(), client).awaitExit(0).out())
+          .isEqualTo(CometJob.RETRIED);
+      assertThat(server.output().log())
+          .filteredOn(line -> line.startsWith("WARN graft retries"))
+          .hasSize(4);
     }
   }
 

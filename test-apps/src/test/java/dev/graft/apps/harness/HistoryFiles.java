@@ -50,7 +50,7 @@ public record HistoryFiles(Path root, String fingerprint) {
 
   /** Adds a file of finished runs, each given as {@code basis candidate milliseconds}. */
   public void plant(String label, double threshold, String... runs) throws IOException {
-    ObjectNode history = JSON.createObjectNode().put("format", 1).put("job", label);
+    ObjectNode history = JSON.createObjectNode().put("format", 2).put("job", label);
     history.putArray("tables").add(label);
     ArrayNode list = history.putArray("runs");
     long now = System.currentTimeMillis();

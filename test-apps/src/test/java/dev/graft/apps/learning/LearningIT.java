@@ -29,6 +29,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -164,6 +165,25 @@ class LearningIT {
     inTask = () -> 0;
     assertThat(analysis(run(4).get(3), "Evidence")).contains("failed");
     assertThat(saved()).filteredOn(run -> run.startsWith("trial")).containsExactly("trial failed");
+  }
+
+  @Test
+  void aTrialThatFailsIsRetriedOnTheUsualCandidate() throws IOException {
+    boolean usual = Plans.usesComet(run(2).get(1));
+    set(spark, "spark.graft.retry.enabled", true);
+    inTask =
+        () ->
+            Plans.usesComet(
+                        SQLExecution.getQueryExecution(
+                                Long.parseLong(
+                                    TaskContext.get()
+                                        .getLocalProperty(SQLExecution.EXECUTION_ID_KEY())))
+                            .executedPlan())
+                    == usual
+                ? 0
+                : Long.parseLong("no number");
+    assertThat(Plans.usesComet(run(1).get(0))).isEqualTo(usual);
+    assertThat(saved()).endsWith("trial failed", "retry finished");
   }
 
   @Test

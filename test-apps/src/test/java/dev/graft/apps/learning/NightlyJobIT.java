@@ -19,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs that run one query and exit. */
@@ -46,6 +47,21 @@ class NightlyJobIT {
     assertThat(new HistoryFiles(directory.resolve("history"), "").runs())
         .containsExactly(
             "estimate finished", "estimate finished", "trial started", "estimate finished");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "thorough", matches = "true")
+  void aQueryThatKilledItsDriverOnCometRunsOnSparkNext() throws Exception {
+    ForkedJvm jvm =
+        new ForkedJvm(directory)
+            .withAgent()
+            .conf(HISTORY, "history")
+            .conf(Sessions.THRESHOLD, 0)
+            .conf("spark.comet.sparkToColumnar.enabled", true);
+    jvm.expectingStatus(DIED).run(DyingJob.class);
+    assertThat(jvm.expectingStatus(0).run(DyingJob.class).out())
+        .containsExactly(
+            "Comet is vetoed, because an earlier run failed there for an unknown reason");
   }
 
   @Test
@@ -97,6 +113,30 @@ class NightlyJobIT {
       Dataset<Row> query = spark.sql("SELECT check(id) + " + System.nanoTime() + " FROM range(9)");
       query.collect();
       System.out.println(Plans.analysis(query, "Evidence"));
+    }
+  }
+
+  /** Dies in a task if it runs on Comet, as it would of a crash in native code. */
+  public static final class DyingJob {
+    private static volatile boolean isOnComet;
+
+    private DyingJob() {}
+
+    public static void main(String[] arguments) {
+      SparkSession spark = LocalSpark.withComet(Path.of("").toAbsolutePath()).getOrCreate();
+      UDF1<Long, Long> check =
+          value -> {
+            if (isOnComet) {
+              Runtime.getRuntime().halt(DIED);
+            }
+            return value;
+          };
+      spark.udf().register("check", check, DataTypes.LongType);
+      Dataset<Row> query = spark.sql("SELECT check(max(id)) FROM range(9)");
+      isOnComet = Plans.usesComet(query);
+      query.collect();
+      System.out.println(Plans.analysis(query, "Reason"));
+      spark.stop();
     }
   }
 }

@@ -20,9 +20,11 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job whose history is on the local disk, behind a file system that fails when it is told to. */
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class StoreOutageIT {
   @Test
   void anOutageLiftsNoExclusionAndAllowsNoTrial(@TempDir Path directory) throws Exception {

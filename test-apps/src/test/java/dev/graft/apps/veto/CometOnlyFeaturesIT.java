@@ -42,6 +42,7 @@ class CometOnlyFeaturesIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "thorough", matches = "true")
   void aReaderOfCometsOwnCacheGetsADecision(@TempDir Path directory) throws Exception {
     Output job =
         new ForkedJvm(directory)

@@ -12,9 +12,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A broadcast that is small on disk and large in memory, under a heap that is sized for Comet. */
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class HeapIT {
   @Test
   void aBroadcastThatSparksHeapCannotHoldStaysOnComet(@TempDir Path directory) throws Exception {

@@ -10,6 +10,7 @@ import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -36,7 +37,7 @@ class VetoesIT {
       Sample                    | SELECT * FROM sales TABLESAMPLE (10 PERCENT) REPEATABLE (7)
       Rand                      | SELECT id FROM sales WHERE rand(7) < 0.5
       MonotonicallyIncreasingID | SELECT monotonically_increasing_id() FROM sales
-      SparkPartitionID          | SELECT id FROM sales WHERE id > (SELECT max(spark_partition_id()) FROM days)
+      SparkPartitionID          | SELECT id FROM sales WHERE id > (SELECT max(part) FROM (SELECT spark_partition_id() part FROM days))
       no ORDER BY               | SELECT * FROM sales LIMIT 5
       First                     | SELECT item, first(id) FROM sales GROUP BY item
       RowNumber                 | SELECT row_number() OVER (ORDER BY item) FROM sales
@@ -70,9 +71,10 @@ class VetoesIT {
 
   @Test
   void zipWithIndexNumbersTheRowsAsOnStockComet() {
-    assertThat(session.sql(TOTALS).javaRDD().zipWithIndex().collect())
-        .isEqualTo(Sessions.stock().sql(TOTALS).javaRDD().zipWithIndex().collect())
-        .isNotEqualTo(Sessions.plainSpark().sql(TOTALS).javaRDD().zipWithIndex().collect());
+    JavaRDD<Row> rows = session.sql(TOTALS).javaRDD();
+    assertThat(rows.toDebugString()).contains("Comet");
+    assertThat(rows.zipWithIndex().collect())
+        .isEqualTo(Sessions.stock().sql(TOTALS).javaRDD().zipWithIndex().collect());
   }
 
   @ParameterizedTest
@@ -124,6 +126,8 @@ class VetoesIT {
     totals.collect();
     Dataset<Row> kept = cached ? totals.cache() : totals.localCheckpoint();
     try {
+      assertThat(Plans.explain(cached ? kept.select("item") : totals).split("== Graft", -1)[0])
+          .contains("CometHashAggregate");
       return Answers.of(() -> kept.sample(0.5, 7));
     } finally {
       kept.unpersist(true);

@@ -3,6 +3,7 @@ package dev.graft.agent.spark.engine;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.history.Fingerprinter;
 import dev.graft.agent.spark.plan.PlanDescriber;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -10,10 +11,15 @@ import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.EngineKeys;
+import dev.graft.engine.EngineMode;
+import dev.graft.engine.Failure;
+import dev.graft.engine.FailureVeto;
 import dev.graft.engine.cost.CostKeys;
+import dev.graft.engine.history.HistoryKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
@@ -27,6 +33,12 @@ final class AdmittedQuery {
   final LoadedComet comet;
 
   private final Map<Candidate, SparkPlan> plans = new HashMap<>();
+
+  /** What the query has just failed on, and how, if it is being decided for a second attempt. */
+  private Candidate failedOn = Candidate.COMET;
+
+  private Optional<Failure> failure = Optional.empty();
+  private boolean hasStockPlan = true;
 
   AdmittedQuery(
       QueryExecution execution,
@@ -48,6 +60,46 @@ final class AdmittedQuery {
 
   void setDefaultPlan(SparkPlan prepared) {
     plans.put(defaultCandidate(), prepared);
+  }
+
+  /** Whether Graft may answer a failure with another candidate. */
+  boolean retries() {
+    return settings.get(EngineKeys.RETRY) && settings.get(EngineKeys.MODE) == EngineMode.CHOOSE;
+  }
+
+  /** Planning again runs nothing twice, so a history is enough to allow it. */
+  boolean retriesPlanning() {
+    return retries()
+        || (settings.isSet(HistoryKeys.DIRECTORY)
+            && settings.get(EngineKeys.MODE) == EngineMode.CHOOSE);
+  }
+
+  void setFailed(Candidate candidate, Failure how) {
+    failedOn = candidate;
+    failure = Optional.of(how);
+  }
+
+  void setFailedInPlanning(Failure how) {
+    setFailed(Candidate.COMET, how);
+    hasStockPlan = false;
+  }
+
+  Optional<FailureVeto> vetoOfFailedAttempt(Fingerprinter fingerprinter) {
+    return failure.map(
+        how ->
+            FailureVeto.ofAttempt(failedOn, how, fingerprinter.fingerprint(execution).toString()));
+  }
+
+  String failureDescription() {
+    return "failed on "
+        + failedOn.displayName()
+        + " "
+        + failure.map(Failure::description).orElse("");
+  }
+
+  /** It is empty if Comet cannot plan the query. */
+  Optional<SparkPlan> stockPlan() {
+    return hasStockPlan ? Optional.of(plan(Candidate.COMET)) : Optional.empty();
   }
 
   SparkPlan plan(Candidate candidate) {

@@ -1,15 +1,21 @@
 package dev.graft.agent.spark.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.graft.agent.spark.Executions;
+import dev.graft.agent.spark.Failures;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkSettings;
 import dev.graft.agent.spark.history.HistoryManager;
+import dev.graft.agent.spark.retry.Attempt;
 import dev.graft.agent.spark.veto.ResultUse;
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
+import dev.graft.agent.support.Outcome;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Failure;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,9 +24,12 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -40,18 +49,25 @@ public final class CometIntegration {
   private final QueryAdmission admission;
   private final HistoryManager histories;
   private final EngineSelector selector;
+  private final QueryRetry retry;
   private final Log log;
 
   /** Takes the instrumentation modules whose hooks must all be in place. */
   public CometIntegration(SparkSettings settings, List<HookStatus> hooks, Log log) {
     this.admission = new QueryAdmission(settings, hooks, log);
     this.histories = new HistoryManager(log);
-    this.selector = new EngineSelector(histories, scope, log);
+    EngineMetrics metrics = new EngineMetrics();
+    this.selector = new EngineSelector(histories, scope, metrics, log);
+    this.retry = new QueryRetry(selector, histories, metrics, log);
     this.log = log;
   }
 
   public EngineScope scope() {
     return scope;
+  }
+
+  public QueryRetry retry() {
+    return retry;
   }
 
   /** Returns null for a subquery that is prepared within its parent, whose scope it keeps. */
@@ -76,8 +92,11 @@ public final class CometIntegration {
             .map(AdmittedQuery::defaultCandidate)
             .orElse(state.choice().map(DecisionSummary::candidate).orElse(Candidate.COMET));
     state.register(context, candidate);
+    long startedAt = System.nanoTime();
     return new Preparation(
-        scope, candidate, plan -> admitted.map(taken -> select(taken, plan)).orElse(plan));
+        scope,
+        candidate,
+        prepared -> admitted.map(taken -> select(taken, prepared, startedAt)).orElse(prepared));
   }
 
   /** Takes the {@code AdaptiveSparkPlanExec} that is about to plan or run a stage. */
@@ -112,6 +131,9 @@ public final class CometIntegration {
         .isPresent()) {
       beforeUse(query, ResultUse.CHECKPOINT);
     }
+    if (Optional.ofNullable(states.get(query)).filter(QueryState::takeFailure).isPresent()) {
+      decideAgain(query);
+    }
     if (!histories.reserveIfTrial(query)) {
       stateOf(query).forbidTrial();
       decideAgain(query);
@@ -120,6 +142,45 @@ public final class CometIntegration {
 
   public void onSparkEvent(Object event) {
     histories.onSparkEvent(event);
+    if (event instanceof SparkListenerSQLExecutionStart) {
+      long id = ((SparkListenerSQLExecutionStart) event).executionId();
+      choiceOf(SQLExecution.getQueryExecution(id))
+          .filter(DecisionSummary::allowsRetry)
+          .ifPresent(
+              choice ->
+                  retry
+                      .attempts()
+                      .begin(id, choice.candidate(), choice.basis() == DecisionBasis.TRIAL));
+    } else if (event instanceof SparkListenerSQLExecutionEnd) {
+      afterExecution((SparkListenerSQLExecutionEnd) event);
+    }
+  }
+
+  private void afterExecution(SparkListenerSQLExecutionEnd end) {
+    Optional<Attempt> attempt = retry.attempts().end(end.executionId());
+    Optional<Failure> failure =
+        ScalaReflection.optional(end.executionFailure()).flatMap(Failures::of);
+    QueryState state = states.get(end.qe());
+    if (!failure.isPresent() || state == null) {
+      return;
+    }
+    boolean isRetried =
+        attempt.isPresent()
+            && admit(end.qe(), state)
+                .filter(AdmittedQuery::retries)
+                .filter(query -> retry.afterFailure(query, attempt.get(), failure.get(), end))
+                .isPresent();
+    if (!isRetried
+        && state
+            .choice()
+            .filter(
+                choice ->
+                    choice.basis() != DecisionBasis.PIN
+                        && choice.basis() != DecisionBasis.OBSERVE
+                        && !choice.isOfStep())
+            .isPresent()) {
+      state.markFailure();
+    }
   }
 
   private Optional<AdmittedQuery> admit(QueryExecution query, QueryState state) {
@@ -131,10 +192,15 @@ public final class CometIntegration {
     }
   }
 
-  private SparkPlan select(AdmittedQuery query, SparkPlan prepared) {
+  private Outcome select(AdmittedQuery query, Outcome prepared, long startedAt) {
     try {
-      query.setDefaultPlan(prepared);
-      return selector.select(query);
+      if (prepared.thrown != null) {
+        return query.retriesPlanning()
+            ? retry.afterPlanningFailure(query, prepared.thrown, startedAt)
+            : prepared;
+      }
+      query.setDefaultPlan((SparkPlan) requireNonNull(prepared.result));
+      return new Outcome(selector.select(query), null);
     } catch (Throwable e) {
       log.exception(FAILED, e);
       // Or the plan that runs would be recorded as another candidate's.
@@ -198,7 +264,7 @@ public final class CometIntegration {
         .findFirst();
   }
 
-  private Optional<DecisionSummary> choiceOf(Object query) {
+  private Optional<DecisionSummary> choiceOf(@Nullable Object query) {
     return Optional.ofNullable(states.get(query)).flatMap(QueryState::choice);
   }
 

@@ -10,12 +10,17 @@ import java.util.Optional;
 @AutoValue
 abstract class DecisionSummary {
 
-  static DecisionSummary of(Decision decision, String analysis) {
+  static DecisionSummary of(Decision decision, String analysis, boolean retries) {
     boolean isRecursive =
         decision.estimate().plan().flatten().stream()
             .anyMatch(each -> each.name().equals("UnionLoop"));
     return new AutoValue_DecisionSummary(
-        decision.candidate(), decision.basis(), Optional.of(analysis), isRecursive, false);
+        decision.candidate(),
+        decision.basis(),
+        Optional.of(analysis),
+        isRecursive,
+        false,
+        retries && decision.basis() != DecisionBasis.RETRY);
   }
 
   abstract Candidate candidate();
@@ -30,7 +35,10 @@ abstract class DecisionSummary {
 
   abstract boolean isOfStep();
 
+  /** Whether a failure may be answered with a second attempt. */
+  abstract boolean allowsRetry();
+
   final DecisionSummary forStep() {
-    return new AutoValue_DecisionSummary(candidate(), basis(), analysis(), true, true);
+    return new AutoValue_DecisionSummary(candidate(), basis(), analysis(), true, true, false);
   }
 }

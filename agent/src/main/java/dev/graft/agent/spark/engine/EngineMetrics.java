@@ -15,6 +15,7 @@ final class EngineMetrics implements Source {
 
   final Counter decisions = registry.counter("decisions");
   final Counter fallbacks = registry.counter("fallbacks");
+  final Counter retries = registry.counter("retries");
   final Counter estimatorFailures = registry.counter("estimatorFailures");
   final Counter decisionMicroseconds = registry.counter("decisionMicroseconds");
 

@@ -13,6 +13,7 @@ import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.cost.ProfileKeys;
 import dev.graft.engine.cost.Profiles;
+import dev.graft.engine.history.HistoryKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +109,7 @@ final class QueryAdmission {
             setting ->
                 settings.get(GraftConf.ENABLED)
                     ? setting.key()
-                        + (setting.equals(EngineKeys.OPTIMIZER) ? " is true" : " is set")
+                        + (setting.equals(HistoryKeys.DIRECTORY) ? " is set" : " is true")
                         + ", but the session has no Comet"
                     : GraftConf.ENABLED.key() + " is false");
   }

@@ -48,9 +48,12 @@ final class QueryExecutions {
 
   /** Prepares a query that has a plan already, and makes its later actions run the new one. */
   static void replacePlan(QueryExecution query) throws ReflectiveOperationException {
-    Field field = executedPlanField();
     Function0<Object> prepare = () -> prepare(query, SparkMethod.PREPARATIONS.call(query));
-    Object plan = SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare);
+    setPlan(query, SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare));
+  }
+
+  static void setPlan(QueryExecution query, Object plan) throws ReflectiveOperationException {
+    Field field = executedPlanField();
     Function0<Object> prepared = () -> plan;
     field.set(
         query,

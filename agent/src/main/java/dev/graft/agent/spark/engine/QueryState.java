@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ final class QueryState {
   private volatile @Nullable DecisionSummary choice;
   private volatile @Nullable ResultUse use;
   private volatile boolean allowsTrial = true;
+  private final AtomicBoolean hasFailed = new AtomicBoolean();
 
   void register(AdaptiveExecutionContext context, Candidate candidate) {
     preparations.add(new SimpleImmutableEntry<>(new WeakReference<>(context), candidate));
@@ -57,6 +59,15 @@ final class QueryState {
 
   void setUse(ResultUse use) {
     this.use = use;
+  }
+
+  /** Whether its plan has failed, so that a later action needs a new decision. Clears the mark. */
+  boolean takeFailure() {
+    return hasFailed.getAndSet(false);
+  }
+
+  void markFailure() {
+    hasFailed.set(true);
   }
 
   boolean allowsTrial() {

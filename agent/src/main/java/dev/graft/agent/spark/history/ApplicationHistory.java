@@ -78,6 +78,11 @@ final class ApplicationHistory {
     return pending == null || pending.reserveIfTrial(context, isCold());
   }
 
+  void close() {
+    running.values().forEach(TrackedExecution::cancel);
+    store.close();
+  }
+
   void onSparkEvent(Object event) {
     if (event instanceof SparkListenerTaskEnd) {
       running.values().forEach(each -> each.timer.taskEnded((SparkListenerTaskEnd) event));

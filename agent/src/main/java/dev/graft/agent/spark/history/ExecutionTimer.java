@@ -2,7 +2,6 @@ package dev.graft.agent.spark.history;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.support.Exceptions;
 import dev.graft.engine.history.Run;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,8 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.regex.Pattern;
 import org.apache.spark.executor.ShuffleReadMetrics;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
@@ -26,9 +23,6 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
  * for a free core is in neither, and CPU time would miss Comet's native threads.
  */
 final class ExecutionTimer {
-  private static final Pattern CANCELLED =
-      Pattern.compile("(\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
-
   /** They run their last stage after the execution has ended. So does PySpark's, with no name. */
   private static final List<String> LAZY_ACTIONS = Arrays.asList("rdd", "toLocalIterator");
 
@@ -43,7 +37,8 @@ final class ExecutionTimer {
 
   private final Set<Integer> runningJobs = new HashSet<>();
 
-  private long aloneSince = System.nanoTime();
+  private final long startedAt = System.nanoTime();
+  private long aloneSince = startedAt;
   private double millis;
   private double peakBytes;
 
@@ -96,25 +91,16 @@ final class ExecutionTimer {
             && ScalaReflection.optional(end.executionName())
                 .filter(name -> !LAZY_ACTIONS.contains(name))
                 .isPresent();
-    Run.Outcome outcome =
-        ScalaReflection.optional(end.executionFailure())
-            .map(ExecutionTimer::outcome)
-            .orElse(whole ? Run.Outcome.FINISHED : Run.Outcome.CANCELLED);
-    return started.toBuilder().outcome(outcome).millis(millis).peakBytes(peakBytes).build();
+    Run measured =
+        started.toBuilder()
+            .millis(millis)
+            .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
+            .peakBytes(peakBytes)
+            .build();
+    return RunOutcomes.of(measured, end, whole);
   }
 
   private void countDriverTime() {
     millis += runningJobs.isEmpty() ? (System.nanoTime() - aloneSince) / 1e6 : 0;
-  }
-
-  private static Run.Outcome outcome(Throwable failure) {
-    for (Throwable cause : Exceptions.chain(failure)) {
-      if (cause instanceof InterruptedException
-          || cause instanceof CancellationException
-          || CANCELLED.matcher(String.valueOf(cause.getMessage())).lookingAt()) {
-        return Run.Outcome.CANCELLED;
-      }
-    }
-    return Run.Outcome.FAILED;
   }
 }

@@ -6,9 +6,10 @@ import dev.graft.engine.Advisor;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.FailureVeto;
 import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Recommendation;
-import dev.graft.engine.cardinality.Operators;
+import dev.graft.engine.history.CometExclusion;
 import dev.graft.engine.history.LearningPolicy;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
@@ -49,18 +50,12 @@ public final class HistoryAdvisor {
       QueryExecution query,
       PlanEstimate estimate,
       Settings settings,
-      String cometVersion) {
-    // With Comet switched off, what runs under its name is Spark.
-    boolean converted = Operators.hasComet(estimate.plan());
-    PlanHasher hasher =
-        new PlanHasher(
-            query.optimizedPlan(),
-            application.context.version() + " " + cometVersion + " " + converted);
-    QueryFingerprint fingerprint =
-        QueryFingerprint.of(hasher.hash, Run.inputBytesOf(estimate.plan()));
+      Fingerprinter fingerprinter) {
+    PlanHasher hasher = fingerprinter.hash(query);
+    QueryFingerprint fingerprint = fingerprinter.fingerprint(hasher);
     Optional<QueryHistory> current = application.store.read(fingerprint);
     return (current.isPresent() ? current : application.store.lastKnown(fingerprint))
-        .map(stored -> stored.asOf(System.currentTimeMillis()))
+        .map(stored -> stored.asOf(System.currentTimeMillis(), Drivers::isGone))
         .map(
             history ->
                 new HistoryAdvisor(
@@ -76,6 +71,10 @@ public final class HistoryAdvisor {
   /** The most memory that a task's input has taken, scaled to the input of the given plan. */
   public double peakBytes(Operator plan) {
     return history.peakBytesAt(Run.inputBytesOf(plan));
+  }
+
+  public Optional<FailureVeto> cometVeto() {
+    return CometExclusion.of(history);
   }
 
   /** Recommends the best candidate known. */

@@ -7,12 +7,14 @@ import java.util.Optional;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the history of the running {@code SparkContext}. A JVM may run several, one at a time. */
 public final class HistoryManager {
   private final Log log;
   private volatile @Nullable ApplicationHistory current;
+  private volatile FailureMemory failures = new FailureMemory();
 
   public HistoryManager(Log log) {
     this.log = log.about(Log.Topic.HISTORY);
@@ -20,9 +22,14 @@ public final class HistoryManager {
 
   /** Reads a query's history. It is empty if the directory fails and the application has none. */
   public Optional<HistoryAdvisor> consult(
-      QueryExecution query, PlanEstimate estimate, Settings settings, String cometVersion) {
+      QueryExecution query, PlanEstimate estimate, Settings settings, Fingerprinter fingerprinter) {
     return HistoryAdvisor.open(
-        of(query.sparkPlan().sparkContext(), settings), query, estimate, settings, cometVersion);
+        of(query.sparkPlan().sparkContext(), settings), query, estimate, settings, fingerprinter);
+  }
+
+  /** For an application that has no history directory. */
+  public FailureMemory failures() {
+    return failures;
   }
 
   /** Whether the query's plan may run: it is no trial, or the trial is now on record. */
@@ -33,6 +40,7 @@ public final class HistoryManager {
 
   /** Drops what was to be recorded of a plan that will not run. */
   public void forgetPlan(QueryExecution query) {
+    failures.forgetPlan(query);
     ApplicationHistory application = current;
     if (application != null) {
       application.forgetPlan(query);
@@ -41,15 +49,17 @@ public final class HistoryManager {
 
   public void onSparkEvent(Object event) {
     ApplicationHistory application = current;
-    if (application == null) {
-      return;
-    }
     try {
       if (event instanceof SparkListenerApplicationEnd) {
         current = null;
-        application.store.close();
-      } else {
+        failures = new FailureMemory();
+        if (application != null) {
+          application.close();
+        }
+      } else if (application != null) {
         application.onSparkEvent(event);
+      } else if (event instanceof SparkListenerSQLExecutionEnd) {
+        failures.ended((SparkListenerSQLExecutionEnd) event);
       }
     } catch (Throwable e) {
       log.exception("graft could not measure a run", e);

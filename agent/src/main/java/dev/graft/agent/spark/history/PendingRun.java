@@ -6,10 +6,12 @@ import dev.graft.agent.store.HistoryStore;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.history.HistoryLabels;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -24,6 +26,7 @@ final class PendingRun {
   private final QueryFingerprint query;
   private final Set<String> tables;
   private final Run.Builder run;
+  private final boolean hasComet;
 
   /** For a trial that is not reserved yet, the history in which it seemed due. */
   private @Nullable QueryHistory unreservedTrial;
@@ -38,13 +41,22 @@ final class PendingRun {
     this.tables = tables;
     this.candidate = decision.candidate();
     this.unreservedTrial = decision.basis() == DecisionBasis.TRIAL ? decidedOn : null;
-    this.run =
-        Run.builder()
-            .candidate(candidate.name())
-            .basis(decision.basis())
-            .estimate(decision.estimate().estimate().speedup())
-            .threshold(decision.estimate().threshold())
-            .inputBytes(Run.inputBytesOf(decision.estimate().plan()));
+    this.run = runOf(decision);
+    this.hasComet = Operators.hasComet(decision.estimate().plan());
+  }
+
+  static Run.Builder runOf(Decision decision) {
+    return Run.builder()
+        .candidate(decision.candidate().name())
+        .basis(decision.basis())
+        .estimate(decision.estimate().estimate().speedup())
+        .threshold(decision.estimate().threshold())
+        .inputBytes(Run.inputBytesOf(decision.estimate().plan()))
+        .sparkVeto(
+            decision
+                .sparkVeto()
+                .map(veto -> veto.kind().name().toLowerCase(Locale.ROOT))
+                .orElse(""));
   }
 
   /** Whether the plan may run: it is no trial, or the trial is on record. */
@@ -84,8 +96,9 @@ final class PendingRun {
     }
   }
 
-  private static boolean isRecordedAtStart(Run run) {
-    return run.basis() == DecisionBasis.TRIAL || run.isOwnChoice();
+  /** A run that could kill its driver, and so never report back. */
+  private boolean isRecordedAtStart(Run run) {
+    return hasComet || run.basis() == DecisionBasis.TRIAL || run.isOwnChoice();
   }
 
   private Run newRun(SparkContext context, boolean cold) {
@@ -96,6 +109,7 @@ final class PendingRun {
     return run.id(UUID.randomUUID().toString())
         .startedAt(System.currentTimeMillis())
         .cold(cold)
+        .driver(Drivers.THIS)
         .build();
   }
 

@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.history;
 
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.Run;
 import java.util.HashMap;
 import java.util.Map;
@@ -43,6 +44,15 @@ final class TrackedExecution {
     Optional<Run> ended = run.map(started -> timer.ended(started, event));
     ended.ifPresent(pending::end);
     return ended.filter(done -> done.outcome() == Run.Outcome.FINISHED).isPresent();
+  }
+
+  /**
+   * An application that is stopped says nothing against Comet. Graft's own choices stay suspect.
+   */
+  void cancel() {
+    run.filter(started -> started.basis() != DecisionBasis.TRIAL && !started.isOwnChoice())
+        .map(Run::withdrawn)
+        .ifPresent(pending::end);
   }
 
   /** Whether it has ended on this thread, and an exception has kept that from being heard. */

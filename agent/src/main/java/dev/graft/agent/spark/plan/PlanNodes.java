@@ -153,9 +153,9 @@ public final class PlanNodes {
     return format instanceof TextBasedFileFormat;
   }
 
-  /** Comet's scan of a cache also lists the cached plan here, which is no subquery. */
+  /** Spark also lists logical plans here before preparation, and Comet lists a cached plan. */
   public static List<BaseSubqueryExec> subqueries(SparkPlan node) {
-    return SparkMethod.SUBQUERIES.list(node, SparkPlan.class).stream()
+    return SparkMethod.SUBQUERIES.list(node, Object.class).stream()
         .filter(BaseSubqueryExec.class::isInstance)
         .map(BaseSubqueryExec.class::cast)
         .collect(toList());

@@ -52,9 +52,12 @@ final class HeapVeto implements VetoRule {
       Arrays.asList("CollectList", "CollectSet", "Percentile", "PercentileDisc", "Mode", "ListAgg");
 
   private final Function<Candidate, SparkPlan> plans;
+  private final Optional<SparkPlan> stockPlan;
   private final SessionState session;
 
-  HeapVeto(Function<Candidate, SparkPlan> plans, SessionState session) {
+  HeapVeto(
+      Function<Candidate, SparkPlan> plans, Optional<SparkPlan> stockPlan, SessionState session) {
+    this.stockPlan = stockPlan;
     this.plans = plans;
     this.session = session;
   }
@@ -72,7 +75,9 @@ final class HeapVeto implements VetoRule {
     SparkPlan plan = plans.apply(candidate);
     List<HeldData> held = heldData(plan);
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
-    if (descriptions(held).equals(descriptions(heldData(plans.apply(Candidate.COMET))))) {
+    if (held.isEmpty()
+        || descriptions(held)
+            .equals(stockPlan.map(stock -> descriptions(heldData(stock))).orElse(null))) {
       return Optional.empty();
     }
     double heap = ClusterMemory.executorHeap(plan.sparkContext());

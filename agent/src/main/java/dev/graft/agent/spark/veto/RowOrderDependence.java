@@ -1,11 +1,16 @@
 package dev.graft.agent.spark.veto;
 
+import static java.util.Collections.emptySet;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -50,11 +55,15 @@ final class RowOrderDependence {
 
   private RowOrderDependence() {}
 
-  static Optional<String> find(OptimizedPlan plan) {
+  /**
+   * For a query that has failed, any first rows are better than none, so that {@code show} works.
+   */
+  static Optional<String> find(OptimizedPlan plan, boolean hasFailed) {
+    Set<LogicalPlan> excused = hasFailed ? limitsOfResult(plan.roots.get(0)) : emptySet();
     return Stream.of(
             plan.findOperator(GROUP_OPERATORS),
             plan.operators.stream()
-                .filter(RowOrderDependence::isUnorderedLimit)
+                .filter(operator -> isUnorderedLimit(operator) && !excused.contains(operator))
                 .findFirst()
                 .map(any -> "a limit or offset with no ORDER BY"),
             plan.expressions.stream()
@@ -65,6 +74,20 @@ final class RowOrderDependence {
         .filter(Optional::isPresent)
         .map(name -> name.get() + " depends on the order of rows")
         .findFirst();
+  }
+
+  /** The operators at the top of the plan that only cut the result short, or project it. */
+  private static Set<LogicalPlan> limitsOfResult(LogicalPlan root) {
+    Set<LogicalPlan> top = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (LogicalPlan each = root;
+        each instanceof Project
+            || each instanceof GlobalLimit
+            || each instanceof LocalLimit
+            || each instanceof Tail;
+        each = SparkMethod.CHILDREN.list(each, LogicalPlan.class).get(0)) {
+      top.add(each);
+    }
+    return top;
   }
 
   private static boolean isUnorderedLimit(LogicalPlan operator) {

@@ -19,20 +19,25 @@ public final class VetoRules {
    * EXPLAIN gives the first veto as the reason for the decision.
    *
    * @param plans gives the query's prepared plan under a candidate
+   * @param stockPlan is empty if Comet cannot plan the query
+   * @param hasFailed whether the query has failed, now or in an earlier run
    */
   public static List<VetoRule> of(
       QueryExecution query,
       Optional<ResultUse> use,
       Function<Candidate, SparkPlan> plans,
+      Optional<SparkPlan> stockPlan,
+      boolean hasFailed,
       SessionState session) {
     OptimizedPlan optimized = new OptimizedPlan(query.optimizedPlan());
     return Arrays.asList(
-        new WideDecimalHashVeto(plans.apply(Candidate.COMET), use),
+        new WideDecimalHashVeto(stockPlan.orElseGet(() -> plans.apply(Candidate.SPARK)), use),
         VetoRule.allowingOnlyStock(
             Veto.Kind.UNSUPPORTED, CometOnlyFeatures.find(optimized, query.sparkPlan())),
         VetoRule.allowingOnlyStock(
             Veto.Kind.PARTITIONING, PartitioningDependence.find(optimized, use)),
-        VetoRule.allowingOnlyStock(Veto.Kind.ROW_ORDER, RowOrderDependence.find(optimized)),
-        new HeapVeto(plans, session));
+        VetoRule.allowingOnlyStock(
+            Veto.Kind.ROW_ORDER, RowOrderDependence.find(optimized, hasFailed)),
+        new HeapVeto(plans, stockPlan, session));
   }
 }

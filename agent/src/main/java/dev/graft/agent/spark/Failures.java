@@ -1,0 +1,59 @@
+package dev.graft.agent.spark;
+
+import dev.graft.agent.support.Exceptions;
+import dev.graft.engine.Failure;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.regex.Pattern;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.spark.SparkException;
+import org.apache.spark.sql.AnalysisException;
+
+/** Tells what a query's exception says about the engine that it ran on. */
+public final class Failures {
+  /** Spark's scheduler reports a cancelled job as a plain SparkException, with this beginning. */
+  private static final Pattern CANCELLED =
+      Pattern.compile("(\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
+
+  private Failures() {}
+
+  /** Returns nothing if the query was cancelled or interrupted. */
+  public static Optional<Failure> of(Throwable thrown) {
+    List<Throwable> chain = Exceptions.chain(thrown);
+    if (Thread.currentThread().isInterrupted()
+        || chain.stream().anyMatch(Failures::isCancellation)) {
+      return Optional.empty();
+    }
+    Throwable root = chain.get(chain.size() - 1);
+    Failure.Cause cause = Failure.Cause.ENGINE;
+    if (chain.stream().anyMatch(Failures::isSameOnEveryEngine)) {
+      cause = Failure.Cause.OTHER;
+    } else if (root.getClass() == SparkException.class || root instanceof IOException) {
+      // When the scheduler gives up on lost executors or shuffle files, it has no cause to attach.
+      cause = Failure.Cause.LOST_NODE;
+    }
+    return Optional.of(Failure.of(root.getClass().getName(), cause));
+  }
+
+  private static boolean isCancellation(Throwable thrown) {
+    return thrown instanceof InterruptedException
+        || thrown instanceof ClosedByInterruptException
+        || thrown instanceof CancellationException
+        || (thrown instanceof SparkException
+            && CANCELLED.matcher(String.valueOf(thrown.getMessage())).lookingAt());
+  }
+
+  private static boolean isSameOnEveryEngine(Throwable thrown) {
+    return thrown instanceof FileNotFoundException
+        || thrown instanceof NoSuchFileException
+        || thrown instanceof AccessDeniedException
+        || thrown instanceof AccessControlException
+        || thrown instanceof AnalysisException;
+  }
+}

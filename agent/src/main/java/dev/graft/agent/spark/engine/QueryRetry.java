@@ -1,0 +1,177 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.spark.Failures;
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.history.HistoryManager;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.retry.Attempt;
+import dev.graft.agent.spark.retry.Attempts;
+import dev.graft.agent.support.Log;
+import dev.graft.agent.support.Outcome;
+import dev.graft.api.Engine;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Decision;
+import dev.graft.engine.Failure;
+import java.lang.reflect.Method;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.jspecify.annotations.Nullable;
+import scala.Function0;
+import scala.Option;
+
+/**
+ * Runs a failed query once more, on another candidate. The second attempt is planned as the first
+ * one's end is posted, so that listeners can be kept from taking that for the query's end. It runs
+ * when the exception is about to leave Spark.
+ */
+public final class QueryRetry {
+  private final Attempts attempts = new Attempts();
+  private final EngineSelector selector;
+  private final HistoryManager histories;
+  private final EngineMetrics metrics;
+  private final Log log;
+
+  /** Set from the planning of a second attempt until it starts. */
+  @SuppressWarnings("ThreadLocalUsage") // It lives as long as the runtime.
+  private final ThreadLocal<@Nullable Boolean> planned = new ThreadLocal<>();
+
+  QueryRetry(EngineSelector selector, HistoryManager histories, EngineMetrics metrics, Log log) {
+    this.selector = selector;
+    this.histories = histories;
+    this.metrics = metrics;
+    this.log = log.about(Log.Topic.RETRIES);
+  }
+
+  public Attempts attempts() {
+    return attempts;
+  }
+
+  /** Takes the arguments of {@code withNewExecutionId}. Returns null if the exception stands. */
+  @SuppressWarnings("unchecked")
+  public @Nullable Outcome retryExecution(
+      Object query, Object action, Object body, Throwable thrown) {
+    // Spark Connect picks its plan before the execution, so it is retried further out.
+    return Option.apply(Attempt.CONNECT_ACTION).equals(action)
+        ? null
+        : runIfPlanned(
+            () ->
+                SQLExecution.withNewExecutionId(
+                    (QueryExecution) query, (Option<String>) action, (Function0<Object>) body),
+            thrown);
+  }
+
+  /** Calls one of Spark's methods again. Returns null if the exception stands. */
+  public @Nullable Outcome retryCall(
+      Method method, Object target, Object[] arguments, Throwable thrown) {
+    return runIfPlanned(() -> ScalaReflection.invoke(method, target, arguments), thrown);
+  }
+
+  /** Comet's rules have thrown. Nothing has run, so only a veto stands in the way. */
+  Outcome afterPlanningFailure(AdmittedQuery query, Throwable thrown, long startedAt) {
+    Outcome unchanged = new Outcome(null, thrown);
+    Optional<Failure> failure = Failures.of(thrown).filter(QueryRetry::mayDependOnEngine);
+    if (!failure.isPresent()) {
+      return unchanged;
+    }
+    Outcome onSpark = Outcome.ofRetry(() -> query.plan(Candidate.SPARK), thrown);
+    if (onSpark.thrown != null) {
+      return onSpark;
+    }
+    query.setFailedInPlanning(failure.get());
+    String name = "query " + query.execution.id();
+    return decide(query, name, Candidate.COMET)
+        .map(decision -> new Outcome(apply(query, decision, name, startedAt), null))
+        .orElse(unchanged);
+  }
+
+  /** Gives the query the plan for a second attempt, if it is to have one. */
+  boolean afterFailure(
+      AdmittedQuery query, Attempt attempt, Failure failure, SparkListenerSQLExecutionEnd end) {
+    QueryExecution execution = query.execution;
+    if (!mayDependOnEngine(failure)
+        || execution.sparkPlan().sparkContext().isStopped()
+        || !(attempt.isTrial || ranOnComet(attempt, execution))) {
+      return false;
+    }
+    String action = ScalaReflection.optional(end.executionName()).orElse("unnamed");
+    String name = "SQL execution " + attempt.executionId + " (" + action + ")";
+    query.setFailed(attempt.candidate, failure);
+    Optional<String> unsafe = attempt.reasonNotToRetry(execution, action);
+    unsafe.ifPresent(reason -> refuse(query, name, reason));
+    Optional<Decision> decision =
+        unsafe.isPresent() ? Optional.empty() : decide(query, name, attempt.candidate);
+    if (!decision.isPresent()) {
+      return false;
+    }
+    try {
+      attempt.cleanUp(execution);
+      QueryExecutions.setPlan(execution, apply(query, decision.get(), name, attempt.startedAt));
+    } catch (Exception e) {
+      histories.forgetPlan(execution);
+      log.exception("graft does not retry " + name, e);
+      return false;
+    }
+    // A QueryExecutionListener, as an Observation has, hears only of executions with a name.
+    end.executionName_$eq(Option.empty());
+    planned.set(true);
+    return true;
+  }
+
+  private Optional<Decision> decide(AdmittedQuery query, String name, Candidate failed) {
+    Decision decision = selector.decide(query);
+    if (decision.overriddenVetoes().isEmpty()) {
+      return Optional.of(decision);
+    }
+    histories.forgetPlan(query.execution);
+    refuse(
+        query,
+        name,
+        decision.vetoes().stream()
+            .filter(veto -> !veto.candidate().equals(failed))
+            .findFirst()
+            .orElse(decision.vetoes().get(0))
+            .toString());
+    return Optional.empty();
+  }
+
+  private SparkPlan apply(AdmittedQuery query, Decision decision, String name, long startedAt) {
+    SparkPlan plan = selector.apply(query, decision);
+    metrics.retries.inc();
+    log.warn(
+        String.format(
+            Locale.ROOT,
+            "graft retries %s on %s: it %s, and %.1f s were lost. Its fingerprint is %s",
+            name,
+            decision.candidate().displayName(),
+            query.failureDescription(),
+            (System.nanoTime() - startedAt) / 1e9,
+            decision.fingerprint()));
+    return plan;
+  }
+
+  private void refuse(AdmittedQuery query, String name, String reason) {
+    log.warn(
+        "graft does not retry " + name + ", which " + query.failureDescription() + ": " + reason);
+  }
+
+  private @Nullable Outcome runIfPlanned(
+      Supplier<@Nullable Object> secondAttempt, Throwable thrown) {
+    boolean isPlanned = planned.get() != null;
+    planned.remove();
+    return isPlanned ? Outcome.ofRetry(secondAttempt, thrown) : null;
+  }
+
+  private static boolean ranOnComet(Attempt attempt, QueryExecution query) {
+    return attempt.candidate.engine() == Engine.COMET
+        && PlanNodes.operators(query.executedPlan()).stream().anyMatch(PlanNodes::isComet);
+  }
+
+  private static boolean mayDependOnEngine(Failure failure) {
+    return failure.cause() != Failure.Cause.OTHER;
+  }
+}

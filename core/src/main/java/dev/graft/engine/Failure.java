@@ -1,0 +1,33 @@
+package dev.graft.engine;
+
+import com.google.auto.value.AutoValue;
+
+/** Why a run failed. It holds no message, because a message may quote the data. */
+@AutoValue
+public abstract class Failure {
+  /** What may have caused it. */
+  public enum Cause {
+    /** The engine, as far as anyone can tell without running the query on the other one. */
+    ENGINE,
+    /** The engine, or else a node that was lost. */
+    LOST_NODE,
+    /** Something that no engine changes, such as a missing file. */
+    OTHER
+  }
+
+  Failure() {}
+
+  public static Failure of(String exceptionClass, Cause cause) {
+    return new AutoValue_Failure(exceptionClass, cause);
+  }
+
+  /** The class of the root cause. It is empty if the run never reported back. */
+  public abstract String exceptionClass();
+
+  public abstract Cause cause();
+
+  /** Completes "it failed". */
+  public String description() {
+    return exceptionClass().isEmpty() ? "for an unknown reason" : "with " + exceptionClass();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.graft.engine;
+
+import dev.graft.api.Engine;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Keeps a query off what it has failed on, and recommends what to run in its place. */
+public final class FailureVeto implements VetoRule, Advisor {
+  private final Predicate<Candidate> vetoed;
+  private final String reason;
+  private final DecisionBasis basis;
+  private final String fingerprint;
+
+  private FailureVeto(
+      Predicate<Candidate> vetoed, String reason, DecisionBasis basis, String fingerprint) {
+    this.vetoed = vetoed;
+    this.reason = reason;
+    this.basis = basis;
+    this.fingerprint = fingerprint;
+  }
+
+  /** For the second attempt of a query. */
+  public static FailureVeto ofAttempt(Candidate failed, Failure failure, String fingerprint) {
+    return new FailureVeto(
+        failed::equals,
+        "the first attempt failed there " + failure.description(),
+        DecisionBasis.RETRY,
+        fingerprint);
+  }
+
+  /** For a query whose earlier runs have failed on Comet. */
+  public static FailureVeto ofComet(String reason, String fingerprint) {
+    return new FailureVeto(
+        candidate -> candidate.engine() == Engine.COMET,
+        reason,
+        DecisionBasis.FAILURE,
+        fingerprint);
+  }
+
+  @Override
+  public Optional<Veto> check(Candidate candidate) {
+    return Optional.of(candidate)
+        .filter(vetoed)
+        .map(failed -> Veto.of(failed, Veto.Kind.FAILURE, reason));
+  }
+
+  @Override
+  public Recommendation recommend(List<Candidate> allowed) {
+    Candidate other = allowed.contains(Candidate.SPARK) ? Candidate.SPARK : allowed.get(0);
+    return Recommendation.of(other, basis, reason, fingerprint);
+  }
+}

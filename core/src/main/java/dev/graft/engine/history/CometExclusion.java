@@ -1,0 +1,66 @@
+package dev.graft.engine.history;
+
+import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.Failure;
+import dev.graft.engine.FailureVeto;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a query's runs say about its failures on Comet. After a failure, the next run is on Spark.
+ * If that succeeds, Comet is excluded. If it fails too, Comet is not to blame.
+ */
+public final class CometExclusion {
+  /** After so many runs on Spark, a failure that a lost node could explain is forgiven, once. */
+  static final int RUNS_SUSPENDED = 10;
+
+  private boolean hasStockFinished;
+  private @Nullable Failure failure;
+  private int successesOnSpark;
+  private boolean isSecondFailure;
+
+  private CometExclusion() {}
+
+  /** Takes the runs that count now. */
+  public static Optional<FailureVeto> of(QueryHistory history) {
+    CometExclusion exclusion = new CometExclusion();
+    history.runs().forEach(exclusion::add);
+    return exclusion
+        .reason()
+        .map(reason -> FailureVeto.ofComet(reason, history.query().toString()));
+  }
+
+  private void add(Run run) {
+    boolean isOnSpark = run.candidate().equals(Candidate.SPARK.name());
+    boolean isStock = run.candidate().equals(Candidate.COMET.name());
+    if (run.outcome() == Run.Outcome.FINISHED) {
+      hasStockFinished |= isStock;
+      successesOnSpark += isOnSpark ? 1 : 0;
+      failure = isOnSpark ? failure : null;
+    } else if (run.outcome() == Run.Outcome.FAILED && isOnSpark) {
+      // Once Spark has succeeded, a later failure there does not clear Comet.
+      failure = successesOnSpark > 0 ? failure : null;
+    } else if (run.outcome() == Run.Outcome.FAILED
+        && run.basis() != DecisionBasis.TRIAL
+        && (isStock || !hasStockFinished)) {
+      // A failed trial excludes only its candidate, as do settings that stock Comet works without.
+      isSecondFailure = failure != null && (isSecondFailure || successesOnSpark >= RUNS_SUSPENDED);
+      failure = run.failure().orElse(Run.NEVER_REPORTED);
+      successesOnSpark = 0;
+    }
+  }
+
+  private Optional<String> reason() {
+    if (failure == null
+        || (failure.cause() == Failure.Cause.LOST_NODE
+            && !isSecondFailure
+            && successesOnSpark >= RUNS_SUSPENDED)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "an earlier run failed there "
+            + failure.description()
+            + (successesOnSpark > 0 ? ", and Spark succeeded" : ""));
+  }
+}

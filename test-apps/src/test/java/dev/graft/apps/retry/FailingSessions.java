@@ -1,0 +1,60 @@
+package dev.graft.apps.retry;
+
+import static dev.graft.apps.harness.Plans.usesComet;
+import static dev.graft.apps.harness.Sessions.set;
+
+import dev.graft.agent.runtime.GraftRuntime;
+import dev.graft.agent.spark.engine.CometIntegration;
+import dev.graft.agent.spark.history.FailureMemory;
+import dev.graft.agent.spark.history.HistoryManager;
+import dev.graft.apps.harness.Sessions;
+import java.lang.reflect.Field;
+import java.util.function.LongConsumer;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.types.DataTypes;
+
+/** Sessions with retry, in which {@code fail(value)} throws in any execution that uses Comet. */
+final class FailingSessions {
+  static final String RETRY = "spark.graft.retry.enabled";
+
+  /** What a task does with each value under Comet, and under Spark. Tasks run in this JVM. */
+  static volatile LongConsumer onComet;
+
+  static volatile LongConsumer onSpark;
+
+  private FailingSessions() {}
+
+  static SparkSession create() throws ReflectiveOperationException {
+    onComet = FailingSessions::fail;
+    onSpark = value -> {};
+    SparkSession session = set(set(Sessions.stock(), RETRY, true), Sessions.THRESHOLD, 0);
+    UDF1<Long, Long> function =
+        value -> {
+          String execution = TaskContext.get().getLocalProperty(SQLExecution.EXECUTION_ID_KEY());
+          QueryExecution query =
+              execution == null ? null : SQLExecution.getQueryExecution(Long.parseLong(execution));
+          (query == null || usesComet(query.executedPlan()) ? onComet : onSpark).accept(value);
+          return value;
+        };
+    session.udf().register("fail", function, DataTypes.LongType);
+    forgetFailures();
+    return session;
+  }
+
+  static void fail(long value) {
+    throw new IllegalStateException("the secret value " + value);
+  }
+
+  /** Otherwise one test's failure would keep the next test's query off Comet. */
+  private static void forgetFailures() throws ReflectiveOperationException {
+    Field histories = CometIntegration.class.getDeclaredField("histories");
+    histories.setAccessible(true);
+    Field failures = HistoryManager.class.getDeclaredField("failures");
+    failures.setAccessible(true);
+    failures.set(histories.get(GraftRuntime.get().comet()), new FailureMemory());
+  }
+}
