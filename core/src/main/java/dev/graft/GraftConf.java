@@ -63,8 +63,10 @@ public final class GraftConf {
           ? Optional.of(EngineKeys.OPTIMIZER)
           : Optional.empty();
     }
-    if (settings.get(EngineKeys.RETRY)) {
-      return Optional.of(EngineKeys.RETRY);
+    for (Setting<Boolean> feature : Arrays.asList(EngineKeys.TUNING, EngineKeys.RETRY)) {
+      if (settings.get(feature)) {
+        return Optional.of(feature);
+      }
     }
     return settings.isSet(HistoryKeys.DIRECTORY)
         ? Optional.of(HistoryKeys.DIRECTORY)

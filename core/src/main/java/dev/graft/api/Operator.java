@@ -17,6 +17,7 @@ public final class Operator {
   private final double tasks;
   private final double partitions;
   private final double files;
+  private final double skippableRows;
   private final boolean sizeUnknown;
   private final List<Column> columns;
   private final List<Expression> expressions;
@@ -31,6 +32,7 @@ public final class Operator {
     tasks = Values.amount("tasks", builder.tasks);
     partitions = Math.max(tasks, Values.amount("partitions", builder.partitions));
     files = Values.amount("files", builder.files);
+    skippableRows = Values.amount("skippableRows", builder.skippableRows);
     sizeUnknown = builder.sizeUnknown;
     columns = Values.copy(builder.columns);
     expressions = Values.copy(builder.expressions);
@@ -87,6 +89,14 @@ public final class Operator {
     return files;
   }
 
+  /**
+   * The rows, beyond {@link #rows}, that a scan need not read because the statistics of a struct's
+   * field rule them out. Spark skips them, and some Comets do not.
+   */
+  public double skippableRows() {
+    return skippableRows;
+  }
+
   /** Whether it is a source of which nothing is known, so that its rows are only the default. */
   public boolean isSizeUnknown() {
     return sizeUnknown;
@@ -139,6 +149,7 @@ public final class Operator {
     private double tasks = 1;
     private double partitions;
     private double files;
+    private double skippableRows;
     private boolean sizeUnknown;
     private List<Column> columns = Collections.emptyList();
     private List<Expression> expressions = Collections.emptyList();
@@ -168,6 +179,11 @@ public final class Operator {
 
     public Builder files(double files) {
       this.files = files;
+      return this;
+    }
+
+    public Builder skippableRows(double rows) {
+      this.skippableRows = rows;
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.graft.engine;
 
 import static java.util.Collections.emptyMap;
+import static java.util.Collections.singletonMap;
 
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Engine;
@@ -13,7 +14,8 @@ import java.util.TreeMap;
  */
 @AutoValue
 public abstract class Candidate {
-  public static final Candidate SPARK = new AutoValue_Candidate("spark", Engine.SPARK, emptyMap());
+  public static final Candidate SPARK =
+      new AutoValue_Candidate("spark", Engine.SPARK, emptyMap(), emptyMap());
   public static final Candidate COMET = comet("comet", emptyMap());
 
   Candidate() {}
@@ -30,7 +32,13 @@ public abstract class Candidate {
 
   public static Candidate comet(String name, Map<String, String> settings) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, Collections.unmodifiableMap(new TreeMap<>(settings)));
+        name, Engine.COMET, Collections.unmodifiableMap(new TreeMap<>(settings)), emptyMap());
+  }
+
+  /** Comet with one switch, which is estimated to save that share of stock Comet's time. */
+  public static Candidate withSwitch(String name, Map<String, String> settings, double gain) {
+    return new AutoValue_Candidate(
+        name, Engine.COMET, comet(name, settings).settings(), singletonMap(name, gain));
   }
 
   /** As it stands in the history. */
@@ -39,6 +47,31 @@ public abstract class Candidate {
   public abstract Engine engine();
 
   public abstract Map<String, String> settings();
+
+  /**
+   * For each switch that tuning has picked, the share of stock Comet's time that it should save.
+   */
+  public abstract Map<String, Double> gains();
+
+  /** Its estimated time over that of its engine as the session has set it up. */
+  public double relativeCost() {
+    return gains().values().stream()
+        .mapToDouble(gain -> 1 - gain)
+        .reduce(1, (one, other) -> one * other);
+  }
+
+  /** Comet with the switches of both. */
+  Candidate and(Candidate other) {
+    Map<String, String> settings = new TreeMap<>(settings());
+    settings.putAll(other.settings());
+    Map<String, Double> gains = new TreeMap<>(gains());
+    gains.putAll(other.gains());
+    return new AutoValue_Candidate(
+        String.join("+", gains.keySet()),
+        Engine.COMET,
+        Collections.unmodifiableMap(settings),
+        Collections.unmodifiableMap(gains));
+  }
 
   /** Whether it runs the query exactly as the session would without Graft. */
   public boolean isStock() {
@@ -51,11 +84,5 @@ public abstract class Candidate {
       return "Spark";
     }
     return settings().isEmpty() ? "Comet" : "Comet with " + name();
-  }
-
-  /** Whether its joins may put out their rows in another order than Spark has planned on. */
-  public boolean replacesMergeJoins() {
-    return !settings().isEmpty()
-        && CometSwitch.HASH_JOIN.spellings().anyMatch(settings()::containsKey);
   }
 }

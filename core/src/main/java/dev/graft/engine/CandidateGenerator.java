@@ -1,6 +1,8 @@
 package dev.graft.engine;
 
 import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 import dev.graft.api.Operator;
 import dev.graft.config.Settings;
@@ -9,28 +11,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Lists the candidates of a query. Stock Comet always comes first. */
 public final class CandidateGenerator {
   private final Settings settings;
-  private final boolean hasSwitches;
-  private final Predicate<String> isSetByUser;
 
-  /** Takes a test for the Comet keys on which the user has already decided. */
-  public CandidateGenerator(Settings settings, String cometVersion, Predicate<String> isSetByUser) {
+  public CandidateGenerator(Settings settings) {
     this.settings = settings;
-    this.hasSwitches = CometVersions.isAtLeast(cometVersion, CometSwitch.SINCE);
-    this.isSetByUser = isSetByUser;
-  }
-
-  /** For a built-in candidate, the settings under which a plan shows whether it has any effect. */
-  public static Optional<Candidate> previewOf(Candidate candidate) {
-    return Arrays.stream(CometSwitch.values())
-        .filter(each -> each.label.equals(candidate.name()))
-        .findFirst()
-        .map(CometSwitch::preview);
   }
 
   /** Stock Comet and plain Spark. Takes Comet's plan. */
@@ -41,27 +28,40 @@ public final class CandidateGenerator {
         : singletonList(Candidate.COMET);
   }
 
-  /** The engines, and Comet with other settings. */
-  public List<Candidate> all(Operator plan) {
-    Map<String, Map<String, String>> own = settings.members(EngineKeys.CANDIDATE);
-    List<Operator> operators = plan.flatten();
-    List<Candidate> candidates = new ArrayList<>(engines(plan));
-    for (CometSwitch each : CometSwitch.values()) {
-      if (hasSwitches
-          && !own.containsKey(each.label)
-          && each.spellings().noneMatch(isSetByUser)
-          && operators.stream().anyMatch(each.replaces)) {
-        candidates.add(each.candidate());
-      }
-    }
-    own.forEach(
-        (name, pairs) -> {
-          if (!pairs.isEmpty()) {
-            // Other settings under an old name are another candidate, with no history.
-            String version = Integer.toHexString(pairs.toString().hashCode());
-            candidates.add(Candidate.comet(name + "@" + version, pairs));
-          }
-        });
+  /**
+   * One candidate with all the switches that the rule allows, so that only one more plan is made.
+   * Each other switch is listed alone, so that the decision records its veto.
+   */
+  public static List<Candidate> combine(List<Candidate> switches, VetoRule rule) {
+    Map<Boolean, List<Candidate>> byVeto =
+        switches.stream().collect(partitioningBy(each -> rule.check(each).isPresent()));
+    List<Candidate> candidates = new ArrayList<>();
+    requireNonNull(byVeto.get(false)).stream().reduce(Candidate::and).ifPresent(candidates::add);
+    candidates.addAll(requireNonNull(byVeto.get(true)));
+    return candidates;
+  }
+
+  /**
+   * Whether the user has withdrawn the built-in switch of that name, or put another in its place.
+   */
+  public boolean isReplaced(String name) {
+    return settings.find(EngineKeys.CANDIDATE.member(name)).isPresent();
+  }
+
+  /** The user's own, which only learning can judge. */
+  public List<Candidate> configured() {
+    List<Candidate> candidates = new ArrayList<>();
+    settings
+        .members(EngineKeys.CANDIDATE)
+        .forEach(
+            (name, pairs) -> {
+              if (!pairs.isEmpty()) {
+                // Other settings under an old name are another candidate, with no history.
+                candidates.add(
+                    Candidate.comet(
+                        name + "@" + Integer.toHexString(pairs.toString().hashCode()), pairs));
+              }
+            });
     return candidates;
   }
 }

@@ -14,7 +14,7 @@ public final class EngineKeys {
       Setting.of(
               "spark.comet.cbo.enabled",
               ValueFormat.flag(),
-              "Choose the engine by cost. Retry or a history turns this on, unless you set it")
+              "Choose the engine by cost. Tuning, retry or a history turns this on, unless you set it")
           .withDefault(false);
 
   public static final Setting<Double> THRESHOLD =
@@ -38,6 +38,13 @@ public final class EngineKeys {
               "With the optimizer on: `observe` decides and reports but changes nothing;"
                   + " `spark` and `comet` pin the engine")
           .withDefault(EngineMode.CHOOSE);
+
+  public static final Setting<Boolean> TUNING =
+      Setting.of(
+              "spark.graft.tuning.enabled",
+              ValueFormat.flag(),
+              "Also choose Comet's switches for each query")
+          .withDefault(false);
 
   public static final Setting<Boolean> RETRY =
       Setting.of(
@@ -66,7 +73,7 @@ public final class EngineKeys {
               "spark.graft.candidate.<name>",
               ValueFormat.pairs("spark.comet."),
               "Comet settings that learning may try for a query. An empty value withdraws the"
-                  + " built-in candidate of that name")
+                  + " built-in switch of that name")
           .atStartUp();
 
   public static final List<Setting<?>> ALL =
@@ -76,6 +83,7 @@ public final class EngineKeys {
               THRESHOLD,
               LOG_DECISIONS,
               MODE,
+              TUNING,
               RETRY,
               ESTIMATOR,
               ESTIMATOR_DEADLINE,

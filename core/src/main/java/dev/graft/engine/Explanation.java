@@ -50,6 +50,19 @@ public final class Explanation {
             + " read, "
             + rows(estimate.plan().rows())
             + " in the result");
+    recommendation
+        .candidate()
+        .gains()
+        .forEach(
+            (name, gain) ->
+                lines.add(
+                    "Switch: "
+                        + name
+                        + " is estimated to save "
+                        + time(gain * total.comet())
+                        + " ("
+                        + Math.round(100 * gain)
+                        + "%)"));
     decision.vetoes().forEach(veto -> lines.add("Veto: " + veto));
     if (!recommendation.fingerprint().isEmpty()) {
       lines.add("Basis: " + lowerCase(decision.basis()));
@@ -65,7 +78,7 @@ public final class Explanation {
   }
 
   private String reason() {
-    if (isPlainSpark()) {
+    if (isPlainSpark() && recommendation.candidate().gains().isEmpty()) {
       return "Comet converts no operator";
     }
     String otherwise =
@@ -86,6 +99,9 @@ public final class Explanation {
       case FAILURE:
       case RETRY:
         break;
+    }
+    if (!decision.candidate().gains().isEmpty()) {
+      return "its switches are estimated to make the query faster";
     }
     if (!decision.overriddenVetoes().isEmpty()) {
       return "every candidate is vetoed, so the query runs as it would without Graft";

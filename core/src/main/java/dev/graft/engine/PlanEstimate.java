@@ -1,5 +1,7 @@
 package dev.graft.engine;
 
+import static java.util.Comparator.comparingDouble;
+
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Engine;
 import dev.graft.api.Estimate;
@@ -26,8 +28,19 @@ public abstract class PlanEstimate implements Advisor {
 
   @Override
   public Recommendation recommend(List<Candidate> allowed) {
-    Candidate preferred = Candidate.plain(preferred());
-    return Recommendation.byEstimate(allowed.contains(preferred) ? preferred : allowed.get(0));
+    return Recommendation.byEstimate(best(allowed, estimate().speedup(), threshold()));
+  }
+
+  /** The cheapest candidate on Comet, unless its speed-up over Spark is below the threshold. */
+  public static Candidate best(List<Candidate> allowed, double stockSpeedup, double threshold) {
+    return allowed.stream()
+        .filter(candidate -> candidate.engine() == Engine.COMET)
+        .min(comparingDouble(Candidate::relativeCost))
+        .filter(
+            comet ->
+                !(stockSpeedup / comet.relativeCost() < threshold
+                    && allowed.contains(Candidate.SPARK)))
+        .orElse(Candidate.SPARK);
   }
 
   Engine preferred() {

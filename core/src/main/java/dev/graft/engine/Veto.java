@@ -20,6 +20,8 @@ public abstract class Veto {
     MEMORY,
     /** The candidate cannot run the query, or cannot be planned. */
     UNSUPPORTED,
+    /** Comet with a switch could give other rows, or raise an error where stock Comet does not. */
+    SWITCH,
     /** The history, which may exclude the candidate, cannot be read. */
     UNREADABLE_HISTORY,
     /** The query has failed on the candidate. */

@@ -1,7 +1,5 @@
 package dev.graft.engine;
 
-import static dev.graft.engine.Plans.mergeJoin;
-import static dev.graft.engine.Plans.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -13,23 +11,56 @@ import dev.graft.config.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CandidateGeneratorTest {
-
-  private Settings settings = settings();
-  private String version = "1.2.0";
-  private Set<String> userKeys = Set.of();
+  private static final Candidate ONE =
+      Candidate.withSwitch("one", Map.of("spark.comet.a", "1"), 0.5);
+  private static final Candidate TWO =
+      Candidate.withSwitch("two", Map.of("spark.comet.b", "2"), 0.2);
+  private static final Candidate UNSAFE =
+      Candidate.withSwitch("unsafe", Map.of("spark.comet.c", "3"), 0.9);
 
   @Test
-  void aSwitchIsOfferedToThePlansAndVersionsThatItSuits() {
-    assertThat(names(mergeJoin(1000))).containsExactly("comet", "spark", "hash-join");
-    assertThat(names(scan(1000))).containsExactly("comet", "spark");
-    version = "0.12.0";
-    assertThat(names(mergeJoin(1000))).containsExactly("comet", "spark");
+  void theSwitchesThatAreNotVetoedCombineIntoOneCandidate() {
+    VetoRule rule =
+        candidate ->
+            Optional.of(Veto.of(UNSAFE, Veto.Kind.SWITCH, ""))
+                .filter(veto -> candidate.equals(UNSAFE));
+    List<Candidate> candidates = CandidateGenerator.combine(List.of(TWO, UNSAFE, ONE), rule);
+
+    assertThat(candidates).map(Candidate::name).containsExactly("one+two", "unsafe");
+    assertThat(candidates.get(0).settings())
+        .isEqualTo(Map.of("spark.comet.a", "1", "spark.comet.b", "2"));
+    assertThat(candidates.get(0).relativeCost()).isEqualTo(0.4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, one", "0.6, one", "0.4, spark"})
+  void theThresholdAppliesToTheTunedCandidate(double stockSpeedup, String best) {
+    assertThat(
+            PlanEstimate.best(List.of(Candidate.COMET, Candidate.SPARK, ONE), stockSpeedup, 1)
+                .name())
+        .isEqualTo(best);
+  }
+
+  @Test
+  void aPlanThatCometLeavesAloneIsNotTriedOnSpark() {
+    assertThat(
+            generator("x", "")
+                .engines(Operator.builder("Range", OperatorKind.OTHER, Engine.SPARK).build()))
+        .containsExactly(Candidate.COMET);
+  }
+
+  @Test
+  void anEmptyValueWithdrawsABuiltInSwitch() {
+    assertThat(generator("hash-join", "").isReplaced("hash-join")).isTrue();
+    assertThat(generator("hash-join", "").isReplaced("top-k")).isFalse();
+    assertThat(generator("hash-join", "").configured()).isEmpty();
   }
 
   @ParameterizedTest
@@ -40,35 +71,17 @@ class CandidateGeneratorTest {
         "spark.comet.a='1' # , spark.comet.b=2"
       })
   void quotesAndCommentsAreNoPartOfACandidate(String value) {
-    settings = settings(candidate("x", value));
-
-    assertThat(offered(scan(1)).get(2).settings()).isEqualTo(Map.of("spark.comet.a", "1"));
-  }
-
-  @Test
-  void aPlanThatCometLeavesAloneIsNotTriedOnSpark() {
-    assertThat(names(Operator.builder("Range", OperatorKind.OTHER, Engine.SPARK).build()))
-        .containsExactly("comet", "native-range");
-  }
-
-  @Test
-  void aUserWithdrawsASwitchBySettingItsKeyOrItsName() {
-    for (String key : List.of("forceShuffledHashJoin", "replaceSortMergeJoin")) {
-      userKeys = Set.of("spark.comet.exec." + key);
-      assertThat(names(mergeJoin(1000))).doesNotContain("hash-join");
-    }
-    userKeys = Set.of();
-    settings = settings(candidate("hash-join", ""));
-    assertThat(names(mergeJoin(1000))).containsExactly("comet", "spark");
+    assertThat(generator("x", value).configured().get(0).settings())
+        .isEqualTo(Map.of("spark.comet.a", "1"));
   }
 
   @Test
   void aUsersCandidateIsNamedAfterItsSettings() {
-    settings = settings(candidate("big", "spark.comet.a = x,y, spark.comet.b=2"));
-    Candidate first = offered(scan(1)).get(2);
+    Candidate first = generator("big", "spark.comet.a = x,y, spark.comet.b=2").configured().get(0);
     assertThat(first.settings()).isEqualTo(Map.of("spark.comet.a", "x,y", "spark.comet.b", "2"));
-    settings = settings(candidate("big", "spark.comet.a=z"));
-    assertThat(names(scan(1)).get(2)).startsWith("big@").isNotEqualTo(first.name());
+    assertThat(generator("big", "spark.comet.a=z").configured().get(0).name())
+        .startsWith("big@")
+        .isNotEqualTo(first.name());
   }
 
   @ParameterizedTest
@@ -81,21 +94,16 @@ class CandidateGeneratorTest {
       })
   void aMalformedCandidateIsRefused(String value) {
     List<String> warnings = new ArrayList<>();
-    settings = Settings.resolve(EngineKeys.ALL, List.of(candidate("x", value)), warnings::add);
+    Settings settings =
+        Settings.resolve(EngineKeys.ALL, List.of(candidate("x", value)), warnings::add);
     assertThat(warnings).singleElement().asString().endsWith("with keys under spark.comet.");
-    assertThat(offered(scan(1))).hasSize(2);
+    assertThat(new CandidateGenerator(settings).configured()).isEmpty();
   }
 
-  private List<String> names(Operator plan) {
-    return offered(plan).stream().map(Candidate::name).toList();
-  }
-
-  private List<Candidate> offered(Operator plan) {
-    return new CandidateGenerator(settings, version, userKeys::contains).all(plan);
-  }
-
-  private static Settings settings(RawSetting... entries) {
-    return Settings.resolve(EngineKeys.ALL, List.of(entries), problem -> fail(problem));
+  private static CandidateGenerator generator(String name, String value) {
+    return new CandidateGenerator(
+        Settings.resolve(
+            EngineKeys.ALL, List.of(candidate(name, value)), problem -> fail(problem)));
   }
 
   private static RawSetting candidate(String name, String value) {

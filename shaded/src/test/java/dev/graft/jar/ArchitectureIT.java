@@ -23,6 +23,7 @@ class ArchitectureIT {
     "..spark.plan",
     "..spark.veto",
     "..spark.retry",
+    "..spark.tuning",
     "..spark.bound",
     "..spark.history",
     "..spark.calibration"

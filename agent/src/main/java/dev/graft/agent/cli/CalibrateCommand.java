@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -69,12 +70,11 @@ final class CalibrateCommand implements Callable<Integer> {
       List<CalibrationSample> samples =
           calibration.run(Optional.ofNullable(scratch), scale, BUDGET);
       CoefficientFit fit = new CoefficientFit(samples);
+      Map<String, Double> coefficients = fit.coefficients();
+      coefficients.putAll(calibration.switches().coefficients(coefficients));
       ProfileWriter profile =
           new ProfileWriter(
-              calibration.sparkVersion(),
-              calibration.cometVersion(),
-              fit.error(),
-              fit.coefficients());
+              calibration.sparkVersion(), calibration.cometVersion(), fit.error(), coefficients);
       profile.comment(
           "Each probe's task time in ms on Spark and on Comet, and the model's speed-up.");
       for (CalibrationSample sample : samples) {

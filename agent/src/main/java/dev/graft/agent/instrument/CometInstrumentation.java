@@ -6,8 +6,8 @@ import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAM
 import dev.graft.agent.runtime.GraftRuntime;
 import dev.graft.agent.spark.engine.Preparation;
 import dev.graft.agent.support.Accelerator;
+import dev.graft.agent.support.CallOutcome;
 import dev.graft.agent.support.Log;
-import dev.graft.agent.support.Outcome;
 import dev.graft.agent.support.ThreadScope;
 import java.util.Arrays;
 import java.util.List;
@@ -154,7 +154,7 @@ public final class CometInstrumentation implements InstrumentationModule {
         @Advice.Return(readOnly = false, typing = DYNAMIC) @Nullable Object plan,
         @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
       if (preparation != null) {
-        Outcome outcome = preparation.end(plan, thrown);
+        CallOutcome outcome = preparation.end(plan, thrown);
         plan = outcome.result;
         thrown = outcome.thrown;
       }

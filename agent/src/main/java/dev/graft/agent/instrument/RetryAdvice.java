@@ -3,7 +3,7 @@ package dev.graft.agent.instrument;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.graft.agent.runtime.GraftRuntime;
-import dev.graft.agent.support.Outcome;
+import dev.graft.agent.support.CallOutcome;
 import java.lang.reflect.Method;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class RetryAdvice {
         @Advice.Argument(2) Object body,
         @Advice.Return(readOnly = false) @Nullable Object result,
         @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      Outcome outcome =
+      CallOutcome outcome =
           thrown == null
               ? null
               : GraftRuntime.get().comet().retry().retryExecution(query, action, body, thrown);
@@ -58,7 +58,7 @@ final class RetryAdvice {
         @Advice.This Object target,
         @Advice.AllArguments Object[] arguments,
         @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      Outcome outcome =
+      CallOutcome outcome =
           thrown == null
               ? null
               : GraftRuntime.get().comet().retry().retryCall(method, target, arguments, thrown);

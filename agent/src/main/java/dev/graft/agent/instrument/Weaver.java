@@ -5,11 +5,9 @@ import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.modifier.Visibility;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.DynamicType;
-import net.bytebuddy.dynamic.scaffold.InstrumentedType;
 import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.dynamic.scaffold.TypeValidation;
 import net.bytebuddy.implementation.Implementation;
@@ -35,8 +33,9 @@ final class Weaver {
     ClassFileLocator classFiles =
         new ClassFileLocator.Compound(
             ClassFileLocator.Simple.of(name, classFile),
-            ClassFileLocator.ForClassLoader.of(loader));
-    TypePool types = new LenientTypePool(classFiles);
+            ClassFileLocator.ForClassLoader.of(loader),
+            new EmptyClasses());
+    TypePool types = TypePool.Default.WithLazyResolution.of(classFiles);
     TypeDescription target = types.describe(name).resolve();
     DynamicType.Builder<?> builder =
         new ByteBuddy(ClassFileVersion.JAVA_V8)
@@ -59,22 +58,19 @@ final class Weaver {
     return builder.make(types).getBytes();
   }
 
-  /** Takes a class that it cannot find to be empty, because {@code check} runs without Spark. */
-  private static final class LenientTypePool extends TypePool.Default.WithLazyResolution {
-    LenientTypePool(ClassFileLocator classFiles) {
-      super(new TypePool.CacheProvider.Simple(), classFiles, TypePool.Default.ReaderMode.FAST);
+  /** Comes last, and gives an empty class of any name, because {@code check} runs without Spark. */
+  private static final class EmptyClasses implements ClassFileLocator {
+    @Override
+    public Resolution locate(String name) {
+      return new Resolution.Explicit(
+          new ByteBuddy(ClassFileVersion.JAVA_V8)
+              .subclass(Object.class)
+              .name(name)
+              .make()
+              .getBytes());
     }
 
     @Override
-    protected TypePool.Resolution doResolve(String name) {
-      TypePool.Resolution found = super.doResolve(name);
-      return found.isResolved()
-          ? found
-          : new TypePool.Resolution.Simple(
-              InstrumentedType.Default.of(
-                  name,
-                  TypeDescription.ForLoadedType.of(Object.class).asGenericType(),
-                  Visibility.PUBLIC));
-    }
+    public void close() {}
   }
 }

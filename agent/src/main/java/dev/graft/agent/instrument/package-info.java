@@ -1,6 +1,6 @@
 /**
- * Weaves hooks into Spark, Comet and Gluten with Byte Buddy. Each target has one module, whose
- * nested advice classes only call the runtime.
+ * Weaves hooks into Spark, Comet and Gluten with Byte Buddy. Each target has one module, which
+ * lists its classes and their hooks. Advice only calls the runtime.
  */
 @NullMarked
 package dev.graft.agent.instrument;

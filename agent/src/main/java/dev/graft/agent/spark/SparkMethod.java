@@ -17,8 +17,11 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.QueryExecution$;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.internal.SessionState;
@@ -53,6 +56,9 @@ public enum SparkMethod {
   GROUPING_EXPRESSIONS(BaseAggregateExec.class, "groupingExpressions", 0),
   PROJECTIONS(ExpandExec.class, "projections", 0),
   PARTITIONINGS(PartitioningCollection.class, "partitionings", 0),
+  SORT_ORDER(TakeOrderedAndProjectExec.class, "sortOrder", 0),
+  PLAN_SESSION(SparkPlan.class, "session", 0),
+  RELATION_SESSION(HadoopFsRelation.class, "sparkSession", 0),
   TO_PLAN_STATS(CatalogStatistics.class, "toPlanStats", 2);
 
   private final String description;

@@ -4,11 +4,13 @@ import dev.graft.engine.history.QueryHistory;
 
 /** What one file holds. */
 final class HistoryFile {
-  final int format;
   final QueryHistory history;
 
-  HistoryFile(int format, QueryHistory history) {
-    this.format = format;
+  /** It is false for the file of an older or a later release, whose drivers may still need it. */
+  final boolean isReplaceable;
+
+  HistoryFile(QueryHistory history, boolean isReplaceable) {
     this.history = history;
+    this.isReplaceable = isReplaceable;
   }
 }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
@@ -28,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The file format, which docs/learning.md defines. Fields may come in any order. */
 final class HistoryJson {
-  static final int FORMAT = 2;
+  private static final int FORMAT = 2;
   private static final int OLDEST_FORMAT = 1;
 
-  private static final Set<String> RUN_FIELDS =
-      Arrays.stream(StoredRun.class.getDeclaredFields()).map(Field::getName).collect(toSet());
+  private static final Set<String> HISTORY_FIELDS = fieldsOf(StoredHistory.class);
+  private static final Set<String> RUN_FIELDS = fieldsOf(StoredRun.class);
   private static final Gson GSON =
       new GsonBuilder()
           .disableHtmlEscaping()
@@ -63,7 +64,12 @@ final class HistoryJson {
       // The format comes first, because another one may give the other fields other types.
       format = requireNonNull(json.get("format")).getAsInt();
       if (format >= OLDEST_FORMAT && format <= FORMAT) {
-        return new HistoryFile(format, GSON.fromJson(json, StoredHistory.class).toHistory(query));
+        StoredHistory stored = GSON.fromJson(json, StoredHistory.class);
+        boolean hasLaterRuns =
+            format == FORMAT && requireNonNull(stored.runs).removeIf(HistoryJson::hasLaterValue);
+        boolean isReplaceable =
+            format == FORMAT && !hasLaterRuns && HISTORY_FIELDS.containsAll(json.keySet());
+        return new HistoryFile(stored.toHistory(query), isReplaceable);
       }
     } catch (RuntimeException e) {
       throw new IOException("it is incomplete, or not a history", e);
@@ -86,6 +92,22 @@ final class HistoryJson {
       }
     }
     return GSON.fromJson(json, StoredRun.class).toBuilder().laterFields(later).build();
+  }
+
+  private static boolean hasLaterValue(JsonObject run) {
+    return isUnknown(run.get("basis"), DecisionBasis.values())
+        || isUnknown(run.get("outcome"), Run.Outcome.values())
+        || isUnknown(run.get("failureCause"), Failure.Cause.values());
+  }
+
+  private static boolean isUnknown(@Nullable JsonElement value, Enum<?>[] known) {
+    return value != null
+        && Arrays.stream(known)
+            .noneMatch(each -> each.name().equalsIgnoreCase(value.getAsString()));
+  }
+
+  private static Set<String> fieldsOf(Class<?> type) {
+    return Arrays.stream(type.getDeclaredFields()).map(Field::getName).collect(toSet());
   }
 
   private static double amount(@Nullable Number stored) {

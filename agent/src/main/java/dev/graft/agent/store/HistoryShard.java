@@ -172,8 +172,8 @@ final class HistoryShard {
           Optional<HistoryFile> part = entry.query.equals(query) ? load(entry) : Optional.empty();
           if (part.isPresent()) {
             history = part.get().history.mergedInto(history);
-            // During a rolling upgrade, drivers of an older release still read their own files.
-            if (part.get().format == HistoryJson.FORMAT) {
+
+            if (part.get().isReplaceable) {
               sources.add(entry.status.getPath());
             }
           }

@@ -85,8 +85,20 @@ abstract class HistoryDirectoryContract {
   void theFieldsOfALaterReleaseOutliveAMerge() throws IOException {
     plant(QUERY + "_a.json", FORMAT_2.replace("\"cold\"", "\"sizes\":{\"scan\":[1,2]},\"cold\""));
     directory.save(Histories.of(QUERY, "new"));
-    assertThat(directory.read(QUERY).runs().get(0).laterFields())
+    assertThat(directory.read(QUERY).runs().get(1).laterFields())
         .isEqualTo(Map.of("sizes", "{\"scan\":[1,2]}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"\"job\" | \"pin\":1,\"job\" | new old", "\"estimate\" | \"verification\" | new"})
+  void aFileThatIsOnlyPartlyUnderstoodIsReadAndLeftInPlace(String known, String later, String runs)
+      throws IOException {
+    Path file = plant(QUERY + "_a.json", FORMAT_2.replace(known, later));
+    directory.save(Histories.of(QUERY, "new"));
+    assertThat(ids(directory.read(QUERY))).containsExactly(runs.split(" "));
+    assertThat(files.exists(file)).isTrue();
   }
 
   @Test

@@ -57,4 +57,13 @@ public final class Selectivity {
         ? EQUAL_INTEGER
         : EQUAL;
   }
+
+  /** Whether it compares a column of 64-bit integers, which tend to be keys, with given values. */
+  public static boolean seeksIntegers(Expression filter) {
+    List<Expression> arguments = filter.arguments();
+    return (filter.name().equals("EqualTo") || filter.name().equals("In"))
+        && arguments.get(0).type() == ValueType.LONG
+        && arguments.get(0).arguments().isEmpty()
+        && arguments.stream().skip(1).allMatch(value -> value.name().equals("Literal"));
+  }
 }

@@ -20,6 +20,11 @@ public final class CalibrationQueries {
     return read("probes.conf", scale);
   }
 
+  /** Each name is that of a switch, a dot and a number. */
+  public static Map<String, String> switchQueries(double scale) {
+    return read("switches.conf", scale);
+  }
+
   private static Map<String, String> read(String name, double scale) {
     Map<String, String> texts = new LinkedHashMap<>();
     BundledSettings.entries(CalibrationQueries.class, name)

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Sums, over all operators, the units of work times their coefficient. */
 public final class CostCalculator {
@@ -32,6 +33,13 @@ public final class CostCalculator {
     return names;
   }
 
+  /** The time of one operator, without its inputs, on the engine that it names. */
+  public double timeOf(Operator operator) {
+    Total share = new Total(operator.engine() == Engine.COMET, null);
+    OperatorWork.itemize(operator, share);
+    return share.comet;
+  }
+
   /** Takes Comet's plan. Spark would run the same operators, less Comet's transitions. */
   public Cost total(Operator plan) {
     return total(plan, (operator, cost) -> {});
@@ -41,7 +49,7 @@ public final class CostCalculator {
     double spark = Math.min(MOST, coefficients.query);
     double comet = spark;
     for (Operator operator : plan.flatten()) {
-      Total share = new Total(operator.engine() == Engine.COMET);
+      Total share = new Total(operator.engine() == Engine.COMET, null);
       OperatorWork.itemize(operator, share);
       shares.accept(operator, Cost.of(share.spark, share.comet));
       spark += share.spark;
@@ -61,8 +69,12 @@ public final class CostCalculator {
     private double spark;
     private double comet;
 
-    Total(boolean converted) {
+    /** Where the time goes, if only Comet does this work. */
+    private final @Nullable Total whole;
+
+    Total(boolean converted, @Nullable Total whole) {
       this.converted = converted;
+      this.whole = whole;
     }
 
     @Override
@@ -71,8 +83,8 @@ public final class CostCalculator {
     }
 
     @Override
-    public void addCometOnly(Work work, double units) {
-      comet += converted ? times(sparkTime(work, units), coefficients.cometShare(work)) : 0;
+    public WorkAccumulator cometOnly() {
+      return whole == null ? new Total(converted, this) : this;
     }
 
     @Override
@@ -87,6 +99,10 @@ public final class CostCalculator {
     }
 
     private void charge(double sparkTime, double cometShare) {
+      if (whole != null) {
+        whole.comet += converted ? times(sparkTime, cometShare) : 0;
+        return;
+      }
       spark += sparkTime;
       comet += converted ? times(sparkTime, cometShare) : sparkTime;
     }

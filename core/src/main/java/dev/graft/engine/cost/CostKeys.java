@@ -44,6 +44,12 @@ public final class CostKeys {
           ValueFormat.notNegative(),
           "Comet's time over Spark's for the expression of that class, such as `RLike`");
 
+  public static final Setting<Double> SWITCH_SAVING =
+      Setting.of(
+          "spark.comet.cbo.switch.<name>",
+          ValueFormat.notNegative(),
+          "The time that the switch of that name saves, over the time of the work that it is modelled to save");
+
   private static final Map<Work, Setting<Double>> WEIGHTS = new EnumMap<>(Work.class);
   private static final Map<Work, Setting<Double>> SPEEDUPS = new EnumMap<>(Work.class);
 
@@ -61,7 +67,8 @@ public final class CostKeys {
 
   private static List<Setting<?>> define() {
     List<Setting<?>> all = new ArrayList<>();
-    Collections.addAll(all, DEFAULT_ROW_COUNT, UNCERTAINTY, TRANSITION, QUERY, EXPRESSION_COST);
+    Collections.addAll(
+        all, DEFAULT_ROW_COUNT, UNCERTAINTY, TRANSITION, QUERY, EXPRESSION_COST, SWITCH_SAVING);
     for (Work work : Work.values()) {
       WEIGHTS.put(
           work,

@@ -44,11 +44,42 @@ final class ExpressionWork {
     if (expression.arguments().isEmpty()) {
       return;
     }
+    if (expression.isRepeated()) {
+      itemize(
+          Expression.of(expression.name(), expression.type(), expression.arguments()),
+          rows,
+          work.cometOnly());
+      return;
+    }
     Work family = family(expression);
     boolean divides = family == Work.DECIMAL_EXPRESSION && expression.name().equals("Divide");
     work.addExpression(expression.name(), family, divides ? rows * DECIMAL_DIVISION : rows);
-    for (Expression argument : expression.arguments()) {
+    work.add(Work.GENERATED_ELEMENT, rows * expression.elements());
+    List<Expression> arguments = expression.arguments();
+    if (expression.name().equals("CaseWhen")) {
+      itemizeBranches(arguments, rows, work);
+      return;
+    }
+    for (Expression argument : arguments) {
+      if (argument.arguments().isEmpty()) {
+        work.add(Work.LITERAL_ELEMENT, rows * argument.elements());
+      }
       itemize(argument, rows, work);
+    }
+  }
+
+  /**
+   * Takes conditions and values in turn, and perhaps an ELSE. Each takes an equal share of rows.
+   */
+  private static void itemizeBranches(
+      List<Expression> arguments, double rows, WorkAccumulator work) {
+    int branches = arguments.size() / 2;
+    work.add(Work.BRANCH, rows * branches);
+    double share = rows / (branches + 1);
+    for (int index = 0; index < arguments.size(); index++) {
+      int earlierBranches = index / 2;
+      boolean isCondition = index % 2 == 0 && earlierBranches < branches;
+      itemize(arguments.get(index), isCondition ? rows - earlierBranches * share : share, work);
     }
   }
 

@@ -8,12 +8,20 @@ import dev.graft.api.Expression;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.api.ValueType;
+import dev.graft.engine.cardinality.Selectivity;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** How much of which work each kind of operator does. */
 final class OperatorWork {
-  private static final double WORD_BYTES = 8;
+  private static final double UNIT_BYTES = 8;
+
+  private static final List<OperatorKind> KEYED_JOINS =
+      Arrays.asList(OperatorKind.BROADCAST_JOIN, OperatorKind.HASH_JOIN, OperatorKind.MERGE_JOIN);
+  private static final Pattern CONDITION = Pattern.compile("And|Or|Not|(Less|Greater)Than.*");
+  private static final double LEAST_SELECTIVITY = 1e-9;
 
   private OperatorWork() {}
 
@@ -24,8 +32,10 @@ final class OperatorWork {
     double evaluations = rowsIn;
     switch (operator.kind()) {
       case SCAN:
-        boolean seeks = operator.expressions().stream().anyMatch(OperatorWork::seeksIntegers);
+        boolean seeks = operator.expressions().stream().anyMatch(Selectivity::seeksIntegers);
         work.add(seeks ? Work.LOOKUP : Work.SCAN, eightByteUnits);
+        work.cometOnly()
+            .add(Work.SKIPPABLE, eightByteUnits * operator.skippableRows() / Math.max(1, rows));
         break;
       case TEXT_SCAN:
         work.add(Work.TEXT_SCAN, rows);
@@ -46,8 +56,8 @@ final class OperatorWork {
         work.add(Work.JOIN, evaluations + rows);
         // Spark broadcasts a finished table. Comet broadcasts rows, and each task builds its own.
         Operator table = operator.inputs().get(1);
-        work.addCometOnly(Work.HASH_TABLE, table.rows() * operator.tasks());
-        work.addCometOnly(Work.HASH_TABLE_WIDTH, eightByteUnits(table) * operator.tasks());
+        work.cometOnly().add(Work.HASH_TABLE, table.rows() * operator.tasks());
+        work.cometOnly().add(Work.HASH_TABLE_WIDTH, eightByteUnits(table) * operator.tasks());
         break;
       case HASH_JOIN:
         work.add(Work.JOIN, operator.inputs().get(0).rows() + rows);
@@ -85,7 +95,7 @@ final class OperatorWork {
         work.add(Work.BROADCAST, eightByteUnits);
         // Spark merges the partitions of a shuffle that it broadcasts. Comet may give each a task.
         Operator source = operator.inputs().get(0);
-        work.addCometOnly(Work.LATE_BROADCAST, isShuffle(source) ? source.partitions() : 0);
+        work.cometOnly().add(Work.LATE_BROADCAST, isShuffle(source) ? source.partitions() : 0);
         break;
       case WINDOW:
         work.add(Work.WINDOW, rowsIn);
@@ -106,6 +116,7 @@ final class OperatorWork {
         break;
     }
     work.add(Work.FILE, operator.files());
+    work.add(Work.JOIN_CONDITION, pairsTested(operator));
     if (isShuffle(operator) || operator.kind() == OperatorKind.BROADCAST) {
       work.add(Work.STAGE, 1);
     }
@@ -117,17 +128,23 @@ final class OperatorWork {
     }
   }
 
+  /**
+   * A join on keys tests the rest of its condition, such as a range, on every pair that they match.
+   */
+  private static double pairsTested(Operator join) {
+    List<Expression> expressions = join.expressions();
+    if (!KEYED_JOINS.contains(join.kind()) || expressions.isEmpty()) {
+      return 0;
+    }
+    Expression last = expressions.get(expressions.size() - 1);
+    return CONDITION.matcher(last.name()).matches()
+        ? join.rows() / Math.max(LEAST_SELECTIVITY, Selectivity.of(last))
+        : 0;
+  }
+
   /** An empty block is never written, so there are no more blocks than rows. */
   private static double blocks(Operator exchange) {
     return Math.min(exchange.rows(), exchange.inputs().get(0).tasks() * exchange.partitions());
-  }
-
-  private static boolean seeksIntegers(Expression filter) {
-    List<Expression> arguments = filter.arguments();
-    return (filter.name().equals("EqualTo") || filter.name().equals("In"))
-        && arguments.get(0).type() == ValueType.LONG
-        && arguments.get(0).arguments().isEmpty()
-        && arguments.stream().skip(1).allMatch(value -> value.name().equals("Literal"));
   }
 
   private static double eightByteUnits(Operator operator) {
@@ -137,7 +154,7 @@ final class OperatorWork {
   private static double eightByteUnits(Operator operator, Predicate<Column> counted) {
     double width = 0;
     for (Column column : operator.columns()) {
-      width += counted.test(column) ? Math.max(1, column.bytes() / WORD_BYTES) : 0;
+      width += counted.test(column) ? Math.max(1, column.bytes() / UNIT_BYTES) : 0;
     }
     return operator.rows() * width;
   }

@@ -35,7 +35,12 @@ public enum Work {
   EXPRESSION("expression", "an expression on numbers, dates or booleans"),
   TEXT_EXPRESSION("textExpression", "an expression on text or nested values"),
   DECIMAL_EXPRESSION("decimalExpression", "an expression on decimals of over 18 digits"),
-  COSTLY_EXPRESSION("costlyExpression", "a pattern, parser, formatter, lambda or user's function");
+  COSTLY_EXPRESSION("costlyExpression", "a pattern, parser, formatter, lambda or user's function"),
+  LITERAL_ELEMENT("literalElement", "an element of a literal array or map, for each row"),
+  GENERATED_ELEMENT("generatedElement", "an element of a generated array"),
+  BRANCH("branch", "a branch of a CASE, for each row"),
+  JOIN_CONDITION("joinCondition", "a pair of rows with equal keys that a join's condition tests"),
+  SKIPPABLE("skippable", "8 bytes that a filter on a struct's field lets Spark skip");
 
   final String key;
   final String unit;

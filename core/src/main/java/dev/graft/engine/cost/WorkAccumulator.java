@@ -4,8 +4,8 @@ package dev.graft.engine.cost;
 interface WorkAccumulator {
   void add(Work work, double units);
 
-  /** Work that only Comet does. */
-  void addCometOnly(Work work, double units);
+  /** Takes the work that only Comet does. */
+  WorkAccumulator cometOnly();
 
   void addExpression(String name, Work family, double units);
 

@@ -19,6 +19,7 @@ public final class CometExclusion {
   private @Nullable Failure failure;
   private int successesOnSpark;
   private boolean isSecondFailure;
+  private boolean hasSparkJustFailed;
 
   private CometExclusion() {}
 
@@ -36,11 +37,14 @@ public final class CometExclusion {
     boolean isStock = run.candidate().equals(Candidate.COMET.name());
     if (run.outcome() == Run.Outcome.FINISHED) {
       hasStockFinished |= isStock;
+      hasSparkJustFailed = false;
       successesOnSpark += isOnSpark ? 1 : 0;
       failure = isOnSpark ? failure : null;
     } else if (run.outcome() == Run.Outcome.FAILED && isOnSpark) {
-      // Once Spark has succeeded, a later failure there does not clear Comet.
-      failure = successesOnSpark > 0 ? failure : null;
+      // Once Spark has succeeded, one failure there may be bad data. Two in a row leave it no
+      // better.
+      failure = successesOnSpark > 0 && !hasSparkJustFailed ? failure : null;
+      hasSparkJustFailed = true;
     } else if (run.outcome() == Run.Outcome.FAILED
         && run.basis() != DecisionBasis.TRIAL
         && (isStock || !hasStockFinished)) {

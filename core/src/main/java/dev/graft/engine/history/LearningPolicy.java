@@ -8,6 +8,7 @@ import dev.graft.api.Engine;
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Recommendation;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,8 +89,7 @@ public final class LearningPolicy {
   }
 
   private Candidate estimated(List<Candidate> offered) {
-    Candidate preferred = speedup < threshold ? Candidate.SPARK : Candidate.COMET;
-    return offered.contains(preferred) ? preferred : offered.get(0);
+    return PlanEstimate.best(offered, speedup, threshold);
   }
 
   /** What the history last chose, under this threshold; else what the estimate chooses. */
@@ -138,6 +138,9 @@ public final class LearningPolicy {
   private double estimatedLevel(Candidate candidate) {
     if (candidate.engine() == Engine.SPARK) {
       return Math.log(speedup);
+    }
+    if (!candidate.gains().isEmpty()) {
+      return Math.log(candidate.relativeCost());
     }
     return candidate.settings().isEmpty() ? 0 : -SETTINGS_HEAD_START;
   }

@@ -85,10 +85,10 @@ public abstract class QueryHistory {
     for (int index = 0; index < runs().size(); index++) {
       Run run = runs().get(index);
       if (run.outcome() == Run.Outcome.STARTED && run.basis() != DecisionBasis.TRIAL) {
-        if (suspects
-            && (epochMillis - run.startedAt() > overdueMillis || isGone.test(run.driver()))) {
-          counted.add(run.toBuilder().outcome(Run.Outcome.FAILED).build());
-        }
+        boolean isLost =
+            suspects
+                && (epochMillis - run.startedAt() > overdueMillis || isGone.test(run.driver()));
+        counted.add(isLost ? run.toBuilder().outcome(Run.Outcome.FAILED).build() : run);
       } else if (run.outcome() == Run.Outcome.FAILED && isNotToBlame(index)) {
         counted.add(run.toBuilder().outcome(Run.Outcome.CANCELLED).build());
       } else if (!run.isWithdrawnTrial()) {
@@ -127,11 +127,11 @@ public abstract class QueryHistory {
   }
 
   /**
-   * A trial that failed or never ended excludes its candidate for good. A candidate that has worked
-   * may have failed on bad data, so it is suspended for a while, and excluded only if it then fails
-   * again.
+   * A trial that failed or never ended excludes its candidate for good, unless a lost node could
+   * explain the failure. A candidate that has worked may have failed on bad data, so it is
+   * suspended for a while, and excluded only if it then fails again.
    */
-  boolean excludes(Candidate candidate) {
+  public boolean excludes(Candidate candidate) {
     int failuresInARow = 0;
     int runsSince = 0;
     for (Run run : runs()) {
@@ -142,7 +142,8 @@ public abstract class QueryHistory {
       if (run.isLostTrial()) {
         return true;
       }
-      if (run.isOwnChoice() && run.outcome() == Run.Outcome.FAILED) {
+      if ((run.isOwnChoice() || run.basis() == DecisionBasis.TRIAL)
+          && run.outcome() == Run.Outcome.FAILED) {
         // Runs that were in flight together fail as one.
         failuresInARow += failuresInARow == 0 || runsSince >= RUNS_SUSPENDED ? 1 : 0;
         runsSince = 0;
@@ -187,10 +188,16 @@ public abstract class QueryHistory {
     List<Run> kept = new ArrayList<>();
     Set<String> tried = new HashSet<>();
     int failures = 0;
+    Run next = null;
     for (Run run : newestFirst) {
       boolean isLastTrial =
           run.basis() == DecisionBasis.TRIAL && tried.add(run.candidate() + run.outcome());
       boolean isLastFailure = run.mayHaveFailedOnComet() && ++failures <= KEPT_FAILURES;
+      if (isLastFailure && next != null && !kept.contains(next)) {
+        // It may be the run that cleared Comet.
+        kept.add(next);
+      }
+      next = run;
       if (kept.size() < MAX_RUNS || isLastTrial || isLastFailure) {
         kept.add(run);
       }

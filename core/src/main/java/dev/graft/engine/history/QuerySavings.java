@@ -51,7 +51,12 @@ public final class QuerySavings {
 
   /** The candidate that runs the query now. */
   public String choice() {
-    return isFree() ? recommendation.candidate().name() : last.candidate();
+    // Only the job can estimate a switch, so its own choice by the estimate stands.
+    boolean wasTuned =
+        recommendation.basis() == DecisionBasis.ESTIMATE
+            && last.basis() == DecisionBasis.ESTIMATE
+            && last.outcome() == Run.Outcome.FINISHED;
+    return isFree() && !wasTuned ? recommendation.candidate().name() : last.candidate();
   }
 
   public String reason() {

@@ -45,7 +45,12 @@ public abstract class Run {
 
   /** From the plan, because what the tasks report of their input differs between the engines. */
   public static double inputBytesOf(Operator plan) {
-    return plan.flatten().stream().filter(Operators::isSource).mapToDouble(Operator::bytes).sum();
+    return plan.flatten().stream()
+        .filter(Operators::isSource)
+        // What a filter lets a scan skip turns on its literals, which are no part of a fingerprint.
+        .mapToDouble(
+            source -> source.bytes() * (1 + source.skippableRows() / Math.max(1, source.rows())))
+        .sum();
   }
 
   public abstract String id();
@@ -70,7 +75,7 @@ public abstract class Run {
 
   public abstract double peakBytes();
 
-  /** The JVM that ran it, as {@code pid@host}. It is empty in format 1. */
+  /** The JVM that ran it, as {@code pid@host#start}. It is empty in format 1. */
   public abstract String driver();
 
   /** By the clock, where {@link #millis} adds up the tasks. */
@@ -117,7 +122,8 @@ public abstract class Run {
 
   boolean isLostTrial() {
     return basis() == DecisionBasis.TRIAL
-        && (outcome() == Outcome.STARTED || outcome() == Outcome.FAILED);
+        && (outcome() == Outcome.STARTED || outcome() == Outcome.FAILED)
+        && !failure().filter(how -> how.cause() == Failure.Cause.LOST_NODE).isPresent();
   }
 
   /** Whether Graft chose another candidate than stock Comet, and so answers for a failure. */

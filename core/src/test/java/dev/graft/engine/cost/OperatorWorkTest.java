@@ -18,9 +18,13 @@ import org.junit.jupiter.params.provider.CsvSource;
  * The built-in cost coefficients were fitted to these counts. Whoever changes one must calibrate
  * again.
  */
-class OperatorWorkTest implements WorkAccumulator {
-  private static final List<Column> THREE_WORDS =
+class OperatorWorkTest {
+  private static final List<Column> THREE_UNITS =
       List.of(Column.of(ValueType.INTEGER, 4), Column.of(ValueType.NESTED, 16));
+
+  private static final Expression COLUMN = leaf("AttributeReference", ValueType.INTEGER);
+  private static final Expression SUM =
+      Expression.of("Add", ValueType.INTEGER, List.of(COLUMN, COLUMN));
 
   private final List<String> items = new ArrayList<>();
 
@@ -105,24 +109,85 @@ class OperatorWorkTest implements WorkAccumulator {
         .isEqualTo("project 12, " + work);
   }
 
-  @Override
-  public void add(Work work, double units) {
-    note(work.key, units);
+  @Test
+  void aLiteralCostsItsElementsForEachRow() {
+    Expression lookUp =
+        Expression.of(
+            "GetMapValue",
+            ValueType.INTEGER,
+            List.of(leaf("Literal", ValueType.NESTED).withElements(200), COLUMN));
+    assertThat(workOfProjecting(lookUp))
+        .isEqualTo("project 12, textExpression 12, literalElement 2400");
   }
 
-  @Override
-  public void addCometOnly(Work work, double units) {
-    note("Comet's " + work.key, units);
+  @Test
+  void aGeneratedArrayCostsItsLength() {
+    assertThat(
+            workOfProjecting(
+                Expression.of("Sequence", ValueType.NESTED, List.of(COLUMN, COLUMN))
+                    .withElements(50)))
+        .isEqualTo("project 12, textExpression 12, generatedElement 600");
   }
 
-  @Override
-  public void addExpression(String name, Work family, double units) {
-    add(family, units);
+  @Test
+  void aCaseCostsItsBranchesAndEachValueOnlyItsOwnRows() {
+    assertThat(
+            workOfProjecting(
+                Expression.of("CaseWhen", ValueType.INTEGER, List.of(SUM, SUM, SUM, SUM, SUM))))
+        .isEqualTo(
+            "project 12, expression 12, branch 24, expression 12, expression 4, expression 8, expression 4, expression 4");
   }
 
-  @Override
-  public void addTransition(double words) {
-    note("transition", words);
+  @Test
+  void onlyCometPaysForARepeatedSubexpression() {
+    assertThat(workOfProjecting(SUM.repeated())).isEqualTo("project 12, Comet's expression 12");
+  }
+
+  @Test
+  void onlyCometPaysForTheRowsThatSparkSkips() {
+    assertThat(workOf(operator(OperatorKind.SCAN).skippableRows(120)))
+        .isEqualTo("scan 36, Comet's skippable 360, task 2");
+  }
+
+  @Test
+  void aRangeJoinTestsMorePairsThanItPutsOut() {
+    Operator side = operator(OperatorKind.SCAN).build();
+    assertThat(
+            workOf(
+                operator(OperatorKind.MERGE_JOIN)
+                    .inputs(List.of(side, side))
+                    .expressions(
+                        List.of(
+                            Expression.of("LessThan", ValueType.FIXED, List.of(COLUMN, COLUMN))))))
+        .contains("joinCondition 27");
+  }
+
+  private String workOfProjecting(Expression expression) {
+    return workOf(above(OperatorKind.SCAN, OperatorKind.PROJECT).expressions(List.of(expression)));
+  }
+
+  private WorkAccumulator recorder(String prefix) {
+    return new WorkAccumulator() {
+      @Override
+      public void add(Work work, double units) {
+        note(prefix + work.key, units);
+      }
+
+      @Override
+      public WorkAccumulator cometOnly() {
+        return recorder("Comet's ");
+      }
+
+      @Override
+      public void addExpression(String name, Work family, double units) {
+        add(family, units);
+      }
+
+      @Override
+      public void addTransition(double units) {
+        note("transition", units);
+      }
+    };
   }
 
   private void note(String work, double units) {
@@ -132,7 +197,7 @@ class OperatorWorkTest implements WorkAccumulator {
   }
 
   private String workOf(Operator.Builder operator) {
-    OperatorWork.itemize(operator.build(), this);
+    OperatorWork.itemize(operator.build(), recorder(""));
     return String.join(", ", items);
   }
 
@@ -145,7 +210,7 @@ class OperatorWorkTest implements WorkAccumulator {
         .rows(12)
         .tasks(2)
         .partitions(3)
-        .columns(THREE_WORDS);
+        .columns(THREE_UNITS);
   }
 
   private static Expression leaf(String name, ValueType type) {

@@ -28,6 +28,8 @@ class CometExclusionTest {
     "CS, false",
     "CR, false",
     "CsS, true",
+    "CsSsS, true",
+    "CsSS, false",
     "Csc, false",
     "M, false",
     "T, true",
@@ -89,5 +91,10 @@ class CometExclusionTest {
         .outcome(failed ? Run.Outcome.FAILED : Run.Outcome.FINISHED)
         .failure(Optional.of(Failure.of("a.B", cause)).filter(any -> failed))
         .build();
+  }
+
+  @Test
+  void aFailureThatSparkSharedDoesNotComeBackWhenOldRunsAreDropped() {
+    assertThat(CometExclusion.of(history("CS" + "s".repeat(3 * QueryHistory.MAX_RUNS)))).isEmpty();
   }
 }

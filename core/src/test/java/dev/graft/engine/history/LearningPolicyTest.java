@@ -104,7 +104,7 @@ class LearningPolicyTest {
   }
 
   @Test
-  void butNotForAWayThatHasFailed() {
+  void anOverdueChoiceStaysIfStockCometHasFailed() {
     query.estimate = 0.9;
     query.run(2, times(1000, 1000)).record(query.next(), Outcome.FAILED, 0);
     query.record(query.next(), Outcome.STARTED, 0);

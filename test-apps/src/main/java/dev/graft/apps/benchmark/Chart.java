@@ -46,7 +46,7 @@ final class Chart {
         "<circle cx='%.1f' cy='%.1f' r='%.1f' fill='%s' fill-opacity='0.55'/>",
         x(query.speedup()),
         y(query.estimate()),
-        Math.max(2, Math.sqrt(query.time(Contender.SPARK)) / 7),
+        Math.max(2, Math.sqrt(query.time(SessionSetup.SPARK)) / 7),
         query.sentBack() ? Svg.ORANGE : Svg.BLUE);
   }
 

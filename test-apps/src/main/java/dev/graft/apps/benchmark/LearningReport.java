@@ -11,8 +11,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * What learning made of the queries. A way is priced at the time measured for it afterwards, so the
- * luck that made Graft choose it does not flatter it.
+ * What learning made of the queries. A candidate is charged the time measured for it afterwards, so
+ * the luck that made Graft choose it does not flatter it.
  */
 final class LearningReport {
   private static final double LEFT = 60;
@@ -20,24 +20,25 @@ final class LearningReport {
   private static final double WIDTH = 400;
   private static final double HEIGHT = 240;
 
-  private final List<List<Lap>> rounds;
+  private final List<List<LearningRun>> rounds;
   private final Report report;
-  private final Map<String, Measurement> prices;
+  private final Map<String, Measurement> measurements;
 
-  LearningReport(List<List<Lap>> rounds, List<Measurement> measured) {
+  LearningReport(List<List<LearningRun>> rounds, List<Measurement> measured) {
     this.rounds = rounds;
     report = new Report(measured);
-    prices = measured.stream().collect(toMap(Measurement::query, query -> query));
+    measurements = measured.stream().collect(toMap(Measurement::query, query -> query));
   }
 
-  double regret(int round, Function<Lap, Contender> way) {
-    Map<String, Contender> ways = rounds.get(round).stream().collect(toMap(Lap::query, way));
-    return report.regret(query -> query.time(requireNonNull(ways.get(query.query()))));
+  double regret(int round, Function<LearningRun, SessionSetup> setup) {
+    Map<String, SessionSetup> setups =
+        rounds.get(round).stream().collect(toMap(LearningRun::query, setup));
+    return report.regret(query -> query.time(requireNonNull(setups.get(query.query()))));
   }
 
   String text() {
-    List<Lap> last = rounds.get(rounds.size() - 1);
-    List<Lap> all = rounds.stream().flatMap(List::stream).toList();
+    List<LearningRun> last = rounds.get(rounds.size() - 1);
+    List<LearningRun> all = rounds.stream().flatMap(List::stream).toList();
     return String.format(
         Locale.ROOT,
         """
@@ -48,19 +49,20 @@ final class LearningReport {
         Settled on other than Comet   %s
         """,
         IntStream.range(0, rounds.size())
-            .mapToObj(round -> String.format(Locale.ROOT, "%.2f", regret(round, Lap::way)))
+            .mapToObj(
+                round -> String.format(Locale.ROOT, "%.2f", regret(round, LearningRun::setup)))
             .collect(joining(" ")),
         IntStream.range(0, rounds.size())
-            .mapToDouble(round -> regret(round, Lap::way))
+            .mapToDouble(round -> regret(round, LearningRun::setup))
             .average()
             .orElseThrow(),
-        regret(rounds.size() - 1, Lap::settled),
-        all.stream().filter(Lap::trial).count(),
+        regret(rounds.size() - 1, LearningRun::settled),
+        all.stream().filter(LearningRun::trial).count(),
         all.size(),
-        all.stream().filter(Lap::trial).mapToDouble(Lap::millis).sum() / 1000,
-        all.stream().mapToDouble(Lap::millis).sum() / 1000,
+        all.stream().filter(LearningRun::trial).mapToDouble(LearningRun::millis).sum() / 1000,
+        all.stream().mapToDouble(LearningRun::millis).sum() / 1000,
         last.stream()
-            .filter(lap -> lap.settled() != Contender.COMET)
+            .filter(run -> run.settled() != SessionSetup.COMET)
             .map(this::describe)
             .collect(joining(", ")));
   }
@@ -77,28 +79,28 @@ final class LearningReport {
     for (int round = 0; round < rounds.size(); round++) {
       svg.add("<text x='%.0f' y='%.0f'>%d</text>", x(round), TOP + HEIGHT + 18, round + 1);
     }
-    line(svg, Lap::way, Svg.ORANGE);
-    line(svg, Lap::settled, Svg.BLUE);
+    line(svg, LearningRun::setup, Svg.ORANGE);
+    line(svg, LearningRun::settled, Svg.BLUE);
     svg.add("<text x='260' y='332'>Runs of each query</text>");
     svg.add("<text transform='translate(16 170) rotate(-90)'>Regret</text>");
     return svg.toString();
   }
 
-  private String describe(Lap lap) {
-    Measurement price = requireNonNull(prices.get(lap.query()));
+  private String describe(LearningRun run) {
+    Measurement measured = requireNonNull(measurements.get(run.query()));
     return String.format(
         Locale.ROOT,
         "%s on %s (%.2f)",
-        lap.query(),
-        lap.settled(),
-        price.time(lap.settled()) / price.time(Contender.COMET));
+        run.query(),
+        run.settled(),
+        measured.time(run.settled()) / measured.time(SessionSetup.COMET));
   }
 
-  private void line(Svg svg, Function<Lap, Contender> way, String colour) {
+  private void line(Svg svg, Function<LearningRun, SessionSetup> setup, String colour) {
     svg.add(
         "<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>",
         IntStream.range(0, rounds.size())
-            .mapToObj(round -> Math.round(x(round)) + "," + Math.round(y(regret(round, way))))
+            .mapToObj(round -> Math.round(x(round)) + "," + Math.round(y(regret(round, setup))))
             .collect(joining(" ")),
         colour);
   }

@@ -26,7 +26,7 @@ public final class LearningRound {
   private LearningRound() {}
 
   /** Runs a round unless the directory holds it. */
-  static List<Lap> laps(Path directory, int round, double scale, List<String> queries)
+  static List<LearningRun> runs(Path directory, int round, double scale, List<String> queries)
       throws IOException, InterruptedException {
     Path file = directory.resolve("round-" + round + ".json").toAbsolutePath();
     if (!Files.exists(file)) {
@@ -38,31 +38,31 @@ public final class LearningRound {
           List.of("-Dspark.graft.history.dir=" + file.resolveSibling("history")),
           arguments);
     }
-    return List.of(JSON.readValue(file.toFile(), Lap[].class));
+    return List.of(JSON.readValue(file.toFile(), LearningRun[].class));
   }
 
   /** Takes the file to write, the scale factor and the queries. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     List<String> queries = Arrays.asList(arguments).subList(2, arguments.length);
     SparkSession root = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate();
-    List<Lap> laps = new ArrayList<>();
+    List<LearningRun> runs = new ArrayList<>();
     try (root) {
       Workload workload = new Workload(root, queries, Double.parseDouble(arguments[1]));
       for (String query : queries) {
-        laps.add(run(workload.sessionOf(query), query));
+        runs.add(run(workload.sessionOf(query), query));
       }
     }
     Path file = Path.of(arguments[0]);
-    Path draft = Files.writeString(file.resolveSibling("draft"), JSON.writeValueAsString(laps));
+    Path draft = Files.writeString(file.resolveSibling("draft"), JSON.writeValueAsString(runs));
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private static Lap run(SparkSession spark, String query)
+  private static LearningRun run(SparkSession spark, String query)
       throws IOException, InterruptedException {
-    Contender.GRAFT.applyTo(spark);
+    SessionSetup.GRAFT.applyTo(spark);
     Writes writes = new Writes();
     spark.listenerManager().register(writes);
-    double millis = Stopwatch.millis(spark, Workload.text(query));
+    double millis = QueryTimer.millis(spark, Workload.text(query));
     QueryExecution write = writes.done.take();
     spark.listenerManager().unregister(writes);
 
@@ -73,12 +73,12 @@ public final class LearningRound {
         explain(spark.sessionState().executePlan(write.analyzed(), CommandExecutionMode.SKIP()));
     spark.conf().unset(BUDGET);
     spark.conf().unset(SHARE);
-    return new Lap(
+    return new LearningRun(
         Workload.shortName(query),
-        Contender.decidedIn(ran),
+        SessionSetup.decidedIn(ran),
         ran.contains("\nBasis: trial"),
         millis,
-        Contender.decidedIn(next));
+        SessionSetup.decidedIn(next));
   }
 
   private static String explain(QueryExecution query) {

@@ -7,62 +7,62 @@ import java.util.stream.IntStream;
 /**
  * All that was measured of one query.
  *
- * @param rounds each contender's milliseconds in each round. The revert rule is absent where it
- *     leaves Comet's plan as it is.
+ * @param rounds each setup's milliseconds in each round. The revert rule is absent where it leaves
+ *     Comet's plan as it is.
  * @param rerun the same for a second look, which only a query that seemed to lose gets
- * @param rows a digest of each contender's rows
+ * @param rows a digest of each setup's rows
  */
 record Measurement(
     String query,
     double estimate,
     boolean sentBack,
-    Map<Contender, String> rows,
-    Map<Contender, List<Double>> rounds,
-    Map<Contender, List<Double>> rerun) {
+    Map<SessionSetup, String> rows,
+    Map<SessionSetup, List<Double>> rounds,
+    Map<SessionSetup, List<Double>> rerun) {
   private static final double LOSS = 1.10;
   private static final double HARM = 1.15;
 
-  double time(Contender contender) {
-    return (half(contender, 0) + half(contender, 1)) / 2;
+  double time(SessionSetup setup) {
+    return (half(setup, 0) + half(setup, 1)) / 2;
   }
 
-  /** Picks an engine on half of the rounds and times it on the rest, both ways round. */
+  /** Picks an engine on half of the rounds and times it on the rest, in both orders. */
   double betterTime() {
     return (half(better(0), 1) + half(better(1), 0)) / 2;
   }
 
   /** What Graft's choice costs at the chosen engine's times, so without a third set of noise. */
   double chosenTime() {
-    return time(sentBack ? Contender.SPARK : Contender.COMET);
+    return time(sentBack ? SessionSetup.SPARK : SessionSetup.COMET);
   }
 
-  double rerunTime(Contender contender) {
-    return median(rerun.getOrDefault(contender, List.of()));
+  double rerunTime(SessionSetup setup) {
+    return median(rerun.getOrDefault(setup, List.of()));
   }
 
   boolean deservesRerun() {
-    return time(Contender.COMET) > LOSS * time(Contender.SPARK)
-        || time(Contender.GRAFT) > HARM * time(Contender.COMET);
+    return time(SessionSetup.COMET) > LOSS * time(SessionSetup.SPARK)
+        || time(SessionSetup.GRAFT) > HARM * time(SessionSetup.COMET);
   }
 
   boolean cometLoses() {
-    return isConfirmed(Contender.COMET, LOSS, Contender.SPARK);
+    return isConfirmed(SessionSetup.COMET, LOSS, SessionSetup.SPARK);
   }
 
   boolean graftHarms() {
-    return isConfirmed(Contender.GRAFT, HARM, Contender.COMET);
+    return isConfirmed(SessionSetup.GRAFT, HARM, SessionSetup.COMET);
   }
 
   double speedup() {
-    return time(Contender.SPARK) / time(Contender.COMET);
+    return time(SessionSetup.SPARK) / time(SessionSetup.COMET);
   }
 
   /**
    * The median of every other pair of rounds. A pair has both orders, so neither half is biased.
    */
-  double half(Contender contender, int parity) {
+  double half(SessionSetup setup, int parity) {
     List<Double> times =
-        rounds.getOrDefault(contender, rounds.getOrDefault(Contender.COMET, List.of()));
+        rounds.getOrDefault(setup, rounds.getOrDefault(SessionSetup.COMET, List.of()));
     return median(
         IntStream.range(0, times.size())
             .filter(round -> round / 2 % 2 == parity)
@@ -75,13 +75,13 @@ record Measurement(
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  private Contender better(int parity) {
-    return half(Contender.SPARK, parity) < half(Contender.COMET, parity)
-        ? Contender.SPARK
-        : Contender.COMET;
+  private SessionSetup better(int parity) {
+    return half(SessionSetup.SPARK, parity) < half(SessionSetup.COMET, parity)
+        ? SessionSetup.SPARK
+        : SessionSetup.COMET;
   }
 
-  private boolean isConfirmed(Contender slow, double factor, Contender fast) {
+  private boolean isConfirmed(SessionSetup slow, double factor, SessionSetup fast) {
     return time(slow) > factor * time(fast)
         && !rerun.isEmpty()
         && rerunTime(slow) > factor * rerunTime(fast);

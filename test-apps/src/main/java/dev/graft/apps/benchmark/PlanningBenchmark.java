@@ -15,19 +15,28 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Times physical planning with the optimizer off, keeping Comet and falling back. */
+/** Times physical planning with the optimizer off, and with each feature on. */
 public final class PlanningBenchmark {
+  private static final String OPTIMIZER = "spark.comet.cbo.enabled";
+  private static final String THRESHOLD = "spark.comet.cbo.speedupThreshold";
   private static final int WARM_ROUNDS = 6;
-  private static final int ROUNDS = 9;
+  private static final int ROUNDS = 10;
 
-  /** With none, the optimizer is off. */
-  private static final List<String> THRESHOLDS = List.of("", "0", "1e100");
+  /** The optimizer off, Comet kept, a fallback, tuning, and retry with Comet kept. */
+  private static final List<Map<String, String>> SETUPS =
+      List.of(
+          Map.of(),
+          Map.of(OPTIMIZER, "true", THRESHOLD, "0"),
+          Map.of(OPTIMIZER, "true", THRESHOLD, "1e100"),
+          Map.of("spark.graft.tuning.enabled", "true"),
+          Map.of("spark.graft.retry.enabled", "true", THRESHOLD, "0"));
 
   private PlanningBenchmark() {}
 
@@ -36,45 +45,50 @@ public final class PlanningBenchmark {
     Tables.register(spark, Path.of(System.getProperty("graft.data")), 1);
     compare(spark);
     spark.conf().set("spark.comet.cbo.enabled", false);
-    Settings prices =
+    Settings coefficients =
         Profiles.load(System.getProperty("comet.version"), Optional.empty(), System.err::println);
     for (int branches : List.of(20, 200)) {
-      grow(spark, prices, branches);
+      grow(spark, coefficients, branches);
     }
     spark.stop();
   }
 
   private static void compare(SparkSession spark) {
     List<String> names = Queries.names();
-    double[][][] times = new double[THRESHOLDS.size()][names.size()][ROUNDS];
+    double[][][] times = new double[SETUPS.size()][names.size()][ROUNDS];
     for (int round = -WARM_ROUNDS; round < ROUNDS; round++) {
       for (int query = 0; query < names.size(); query++) {
         // The first to plan a query warms the caches for the others, so they take turns at it.
-        for (int turn = 0; turn < THRESHOLDS.size(); turn++) {
-          int way = Math.floorMod(turn + round, THRESHOLDS.size());
-          times[way][query][Math.max(0, round)] =
-              plan(spark, names.get(query), THRESHOLDS.get(way));
+        for (int turn = 0; turn < SETUPS.size(); turn++) {
+          int setup = Math.floorMod(turn + round, SETUPS.size());
+          times[setup][query][Math.max(0, round)] =
+              plan(spark, names.get(query), SETUPS.get(setup));
         }
       }
       System.out.print('.');
     }
     double stock = meanOfMedians(times[0]);
     System.out.printf(
-        "%nOptimizer off %.2f ms a query; Comet kept %.2f times that; after a fallback %.2f times%n",
-        stock, meanOfMedians(times[1]) / stock, meanOfMedians(times[2]) / stock);
+        "%nOptimizer off %.2f ms a query; Comet kept %.2f times that; after a fallback %.2f; with tuning %.2f; with retry %.2f%n",
+        stock,
+        meanOfMedians(times[1]) / stock,
+        meanOfMedians(times[2]) / stock,
+        meanOfMedians(times[3]) / stock,
+        meanOfMedians(times[4]) / stock);
   }
 
-  private static double plan(SparkSession spark, String name, String threshold) {
-    spark.conf().set("spark.comet.cbo.enabled", !threshold.isEmpty());
-    spark.conf().set("spark.comet.cbo.speedupThreshold", threshold.isEmpty() ? "1" : threshold);
+  private static double plan(SparkSession spark, String name, Map<String, String> settings) {
+    settings.forEach((key, value) -> spark.conf().set(key, value));
     QueryExecution query = spark.sql(Queries.text(name)).queryExecution();
     query.assertOptimized();
     long start = System.nanoTime();
     query.executedPlan();
-    return (System.nanoTime() - start) / 1e6;
+    double millis = (System.nanoTime() - start) / 1e6;
+    settings.keySet().forEach(key -> spark.conf().unset(key));
+    return millis;
   }
 
-  private static void grow(SparkSession spark, Settings prices, int branches) {
+  private static void grow(SparkSession spark, Settings coefficients, int branches) {
     String text =
         IntStream.range(0, branches)
             .mapToObj(
@@ -88,8 +102,8 @@ public final class PlanningBenchmark {
     for (int round = 0; round < ROUNDS; round++) {
       SparkPlan prepared = spark.sql(text).queryExecution().executedPlan();
       long start = System.nanoTime();
-      Operator plan = PlanDescriber.describe(prepared, 0);
-      new CostModel(prices).estimate(plan);
+      Operator plan = PlanDescriber.describe(prepared, 0).root;
+      new CostModel(coefficients).estimate(plan);
       times.add((System.nanoTime() - start) / 1e3);
       operators = plan.flatten().size();
     }

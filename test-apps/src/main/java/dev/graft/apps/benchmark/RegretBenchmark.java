@@ -32,7 +32,7 @@ public final class RegretBenchmark implements Callable<Integer> {
   @Option(
       names = "--rounds",
       defaultValue = "4",
-      description = "Timed runs of each contender, a multiple of four.")
+      description = "Timed runs of each setup, a multiple of four.")
   private int rounds;
 
   @Option(
@@ -51,7 +51,7 @@ public final class RegretBenchmark implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "QUERY",
-      defaultValue = ".*",
+      defaultValue = "(?!etl-).*",
       description =
           "Regular expressions over names (q1, wide-export, ds-q14a), or .sql files over TPC-H.")
   private List<String> wanted;
@@ -71,22 +71,22 @@ public final class RegretBenchmark implements Callable<Integer> {
     int jar = Arrays.hashCode(Files.readAllBytes(Path.of(System.getProperty("graft.jar"))));
     String run = String.format("comet-%s-scale-%s-rounds-%d-jar-%08x", comet, scale, rounds, jar);
     Path directory = Files.createDirectories(results.resolve(run));
-    Path lessons = directory.resolve(String.format("learning-%08x", names.hashCode()));
-    List<List<Lap>> laps = new ArrayList<>();
+    Path learningDirectory = directory.resolve(String.format("learning-%08x", names.hashCode()));
+    List<List<LearningRun>> runs = new ArrayList<>();
     for (int round = 1; round <= learningRounds; round++) {
-      laps.add(LearningRound.laps(lessons, round, scale, names));
+      runs.add(LearningRound.runs(learningDirectory, round, scale, names));
       System.out.printf("[%3d/%d] rounds of learning%n", round, learningRounds);
     }
-    List<Lap> allLaps = laps.stream().flatMap(List::stream).toList();
+    List<LearningRun> allRuns = runs.stream().flatMap(List::stream).toList();
     List<String> missing = new ArrayList<>();
     for (String name : names) {
       if (!Files.exists(file(directory, name))
-          || !read(directory, name).rounds().keySet().containsAll(tried(name, allLaps))) {
+          || !read(directory, name).rounds().keySet().containsAll(tried(name, allRuns))) {
         missing.add(name);
       }
     }
     if (!missing.isEmpty()) {
-      measure(missing, allLaps, directory);
+      measure(missing, allRuns, directory);
     }
 
     List<Measurement> measured = new ArrayList<>();
@@ -105,8 +105,8 @@ public final class RegretBenchmark implements Callable<Integer> {
             });
     String title = measured.size() + " queries on Comet " + comet;
     Files.writeString(directory.resolve("estimates.svg"), Chart.draw(title, measured));
-    if (!laps.isEmpty()) {
-      LearningReport learning = new LearningReport(laps, measured);
+    if (!runs.isEmpty()) {
+      LearningReport learning = new LearningReport(runs, measured);
       System.out.printf("%nLearning%n%s", learning.text());
       Files.writeString(directory.resolve("learning.svg"), learning.chart(title));
     }
@@ -114,14 +114,15 @@ public final class RegretBenchmark implements Callable<Integer> {
     return measured.stream().anyMatch(Report::hasWrongRows) ? 1 : 0;
   }
 
-  private void measure(List<String> names, List<Lap> laps, Path directory) throws IOException {
+  private void measure(List<String> names, List<LearningRun> runs, Path directory)
+      throws IOException {
     SparkSession spark = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate();
     System.out.println("Generating the tables, unless they are there");
     Workload workload = new Workload(spark, names, scale);
     for (String name : names) {
       Measurement query =
-          new Stopwatch(workload.sessionOf(name), Workload.text(name))
-              .measure(Workload.shortName(name), rounds, tried(name, laps));
+          new QueryTimer(workload.sessionOf(name), Workload.text(name))
+              .measure(Workload.shortName(name), rounds, tried(name, runs));
       Path draft = Files.writeString(directory.resolve("draft"), JSON.writeValueAsString(query));
       Files.move(draft, file(directory, name), StandardCopyOption.ATOMIC_MOVE);
       System.out.printf(
@@ -130,19 +131,19 @@ public final class RegretBenchmark implements Callable<Integer> {
           names.indexOf(name) + 1,
           names.size(),
           query.query(),
-          query.time(Contender.SPARK),
-          query.time(Contender.COMET),
-          query.time(Contender.GRAFT),
+          query.time(SessionSetup.SPARK),
+          query.time(SessionSetup.COMET),
+          query.time(SessionSetup.GRAFT),
           query.speedup(),
           query.estimate());
     }
     spark.stop();
   }
 
-  private static List<Contender> tried(String name, List<Lap> laps) {
-    return laps.stream()
-        .filter(lap -> lap.query().equals(Workload.shortName(name)))
-        .map(Lap::way)
+  private static List<SessionSetup> tried(String name, List<LearningRun> runs) {
+    return runs.stream()
+        .filter(run -> run.query().equals(Workload.shortName(name)))
+        .map(LearningRun::setup)
         .toList();
   }
 

@@ -1,9 +1,9 @@
 package dev.graft.apps.benchmark;
 
-import static dev.graft.apps.benchmark.Contender.COMET;
-import static dev.graft.apps.benchmark.Contender.GRAFT;
-import static dev.graft.apps.benchmark.Contender.REVERT;
-import static dev.graft.apps.benchmark.Contender.SPARK;
+import static dev.graft.apps.benchmark.SessionSetup.COMET;
+import static dev.graft.apps.benchmark.SessionSetup.GRAFT;
+import static dev.graft.apps.benchmark.SessionSetup.REVERT;
+import static dev.graft.apps.benchmark.SessionSetup.SPARK;
 import static java.util.Comparator.comparingDouble;
 
 import java.util.Collections;
@@ -83,10 +83,10 @@ record Report(List<Measurement> queries) {
 
   static boolean hasWrongRows(Measurement query) {
     return query.rows().keySet().stream()
-        .anyMatch(way -> !sameRows(query, way, SPARK) && !sameRows(query, way, COMET));
+        .anyMatch(setup -> !sameRows(query, setup, SPARK) && !sameRows(query, setup, COMET));
   }
 
-  private static boolean sameRows(Measurement query, Contender first, Contender second) {
+  private static boolean sameRows(Measurement query, SessionSetup first, SessionSetup second) {
     return Objects.equals(query.rows().get(first), query.rows().get(second));
   }
 

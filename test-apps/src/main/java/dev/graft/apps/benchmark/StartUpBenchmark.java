@@ -18,16 +18,16 @@ public final class StartUpBenchmark {
   private static final int IDLE_ROUNDS = 21;
   private static final int JOB_ROUNDS = 15;
 
-  private record Way(String name, List<String> options) {}
+  private record Setup(String name, List<String> options) {}
 
   private StartUpBenchmark() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     String agent = "-javaagent:" + System.getProperty("graft.jar");
-    Way none = new Way("No agent", List.of());
-    Way graft = new Way("Graft", List.of(agent, "-Dspark.comet.cbo.enabled=true"));
-    Way openTelemetry =
-        new Way(
+    Setup none = new Setup("No agent", List.of());
+    Setup graft = new Setup("Graft", List.of(agent, "-Dspark.comet.cbo.enabled=true"));
+    Setup openTelemetry =
+        new Setup(
             "OpenTelemetry",
             List.of(
                 "-javaagent:jars/opentelemetry-javaagent.jar",
@@ -40,24 +40,24 @@ public final class StartUpBenchmark {
       Tables.register(spark, Path.of(System.getProperty("graft.data")), 1);
     }
     compare(Idle.class, IDLE_ROUNDS, List.of(none, graft, openTelemetry));
-    compare(OneQuery.class, JOB_ROUNDS, List.of(none, graft, openTelemetry));
+    compare(OneQuery.class, JOB_ROUNDS, List.of(none, graft));
   }
 
-  /** Each way is compared with the first in the same round, and they take turns to go first. */
-  private static void compare(Class<?> main, int rounds, List<Way> ways)
+  /** Each setup is compared with the first in the same round, and they take turns to go first. */
+  private static void compare(Class<?> main, int rounds, List<Setup> setups)
       throws IOException, InterruptedException {
-    double[][] times = new double[ways.size()][rounds];
+    double[][] times = new double[setups.size()][rounds];
     for (int round = 0; round < rounds; round++) {
-      for (int turn = 0; turn < ways.size(); turn++) {
-        int way = (turn + round) % ways.size();
-        times[way][round] = millis(main, ways.get(way));
+      for (int turn = 0; turn < setups.size(); turn++) {
+        int setup = (turn + round) % setups.size();
+        times[setup][round] = millis(main, setups.get(setup));
       }
       System.out.printf("[%2d/%d] %s%n", round + 1, rounds, main.getSimpleName());
     }
     double stock = Measurement.median(Arrays.stream(times[0]).boxed().toList());
-    System.out.printf(Locale.ROOT, "%-14s %.0f ms%n", ways.get(0).name(), stock);
-    for (int way = 1; way < ways.size(); way++) {
-      double[] own = times[way];
+    System.out.printf(Locale.ROOT, "%-14s %.0f ms%n", setups.get(0).name(), stock);
+    for (int setup = 1; setup < setups.size(); setup++) {
+      double[] own = times[setup];
       List<Double> extra =
           IntStream.range(0, rounds)
               .mapToObj(round -> own[round] - times[0][round])
@@ -67,7 +67,7 @@ public final class StartUpBenchmark {
       System.out.printf(
           Locale.ROOT,
           "%-14s %+.0f ms, or %.3f times; the middle half of the rounds %+.0f to %+.0f ms%n",
-          ways.get(way).name(),
+          setups.get(setup).name(),
           median,
           1 + median / stock,
           extra.get(rounds / 4),
@@ -75,10 +75,11 @@ public final class StartUpBenchmark {
     }
   }
 
-  private static double millis(Class<?> main, Way way) throws IOException, InterruptedException {
+  private static double millis(Class<?> main, Setup setup)
+      throws IOException, InterruptedException {
     List<String> options = new ArrayList<>(Forks.ownOptions());
     options.removeIf(option -> option.startsWith("-javaagent:"));
-    options.addAll(way.options());
+    options.addAll(setup.options());
     if (main == Idle.class) {
       // An agent comes last on the class path, so finding it opens every jar. Spark does so anyway.
       String classPath = System.getProperty("java.class.path");

@@ -21,10 +21,13 @@ final class Workload {
     Path data = Path.of(System.getProperty("graft.data"));
     tpch = spark;
     tpcds = spark.newSession();
-    Contender.SPARK.applyTo(tpch);
-    Contender.SPARK.applyTo(tpcds);
+    SessionSetup.SPARK.applyTo(tpch);
+    SessionSetup.SPARK.applyTo(tpcds);
     if (!queries.stream().allMatch(Queries::isTpcds)) {
       Tables.register(tpch, data, scale);
+    }
+    if (queries.stream().anyMatch(Queries::isEtl)) {
+      Tables.registerEtl(tpch, data, scale);
     }
     if (queries.stream().anyMatch(Queries::isTpcds)) {
       Tables.registerTpcds(tpcds, data, scale);
@@ -34,7 +37,8 @@ final class Workload {
   /** Takes regular expressions over names, and files. */
   static List<String> matching(List<String> wanted) {
     return Stream.concat(
-            Stream.concat(Queries.names().stream(), Queries.tpcdsNames().stream())
+            Stream.of(Queries.etlNames(), Queries.names(), Queries.tpcdsNames())
+                .flatMap(List::stream)
                 .filter(
                     name -> wanted.stream().anyMatch(each -> !isFile(each) && name.matches(each))),
             wanted.stream().filter(Workload::isFile))

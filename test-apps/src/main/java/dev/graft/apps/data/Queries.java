@@ -20,6 +20,12 @@ public final class Queries {
       udf-sandwich udf-string wide-export wide-filter-export window-rank
       """;
 
+  private static final String ETL =
+      """
+      csv-latest deep-join json-group json-join mostly-distinct orc-join orc-summary round-robin
+      selective-join top-keys upsert wide-lookup wide-repartition wide-sort
+      """;
+
   private Queries() {}
 
   public static List<String> names() {
@@ -27,6 +33,14 @@ public final class Queries {
             IntStream.rangeClosed(1, 22).mapToObj(number -> "q" + number),
             Stream.of(SHAPES.strip().split("\\s+")))
         .toList();
+  }
+
+  public static List<String> etlNames() {
+    return Stream.of(ETL.strip().split("\\s+")).map(name -> "etl-" + name).toList();
+  }
+
+  public static boolean isEtl(String name) {
+    return name.startsWith("etl-");
   }
 
   /** Four of the 99 come in two parts. */

@@ -1,5 +1,6 @@
 package dev.graft.apps.data;
 
+import static java.util.stream.Collectors.joining;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -32,6 +34,14 @@ public final class Tables {
       FROM lineitem WHERE l_linenumber = 1
       """;
 
+  private static final String ORDERS_DEEP =
+      """
+      SELECT o_orderkey, o_custkey, head, attrs,
+        transform(lines, line -> named_struct('line', line, 'events', transform(sequence(1, 3),
+          step -> named_struct('step', step, 'tags', array(line.mode, concat('step-', step)))))) AS lines
+      FROM orders_nested WHERE o_orderkey % 2 = 0
+      """;
+
   private final SparkSession spark;
   private final Path directory;
 
@@ -45,6 +55,24 @@ public final class Tables {
       throws IOException {
     Path directory = Files.createDirectories(root.resolve("scale-" + scaleFactor));
     new Tables(spark, directory).register(scaleFactor);
+  }
+
+  /** The same for the tables that the ETL queries add to those of {@link #register}. */
+  public static void registerEtl(SparkSession spark, Path root, double scaleFactor) {
+    Tables tables = new Tables(spark, root.resolve("scale-" + scaleFactor));
+    tables.copy("lineitem_json", "json", spark.table("lineitem").where("l_orderkey % 6 = 0"));
+    tables.copy("lineitem_orc", "orc", spark.table("lineitem"));
+    tables.derive("orders_deep", ORDERS_DEEP);
+    String columns =
+        IntStream.range(0, 40)
+            .mapToObj(
+                index ->
+                    "pmod(xxhash64(o_orderkey, %1$d), 1000000) n%1$d, pmod(hash(o_orderkey, %1$d), 1000000) / 7e0 x%1$d, substr(md5(concat(o_orderkey, %1$d)), 1, 8) s%1$d"
+                        .formatted(index))
+            .collect(joining(", "));
+    tables.derive(
+        "orders_wide",
+        "SELECT o_orderkey, o_custkey, " + columns + " FROM orders WHERE o_orderkey % 5 = 0");
   }
 
   /** The same for TPC-DS, whose fact tables are partitioned by day. */
@@ -81,20 +109,24 @@ public final class Tables {
     derive("orders_nested", ORDERS_NESTED);
     derive("lineitem_small_files", SMALL_FILES);
 
-    if (isMissing("orders_csv")) {
-      save("orders_csv", spark.table("orders").write().format("csv"));
-    }
-    spark
-        .read()
-        .schema(spark.table("orders").schema())
-        .csv(path("orders_csv"))
-        .createOrReplaceTempView("orders_csv");
-
+    copy("orders_csv", "csv", spark.table("orders"));
     spark.udf().register("plus_one", (UDF1<Long, Long>) value -> value + 1, LongType);
     spark
         .udf()
         .register(
             "shout", (UDF1<String, String>) text -> text.toUpperCase(Locale.ROOT), StringType);
+  }
+
+  private void copy(String name, String format, Dataset<Row> rows) {
+    if (isMissing(name)) {
+      save(name, rows.write().format(format));
+    }
+    spark
+        .read()
+        .format(format)
+        .schema(rows.schema())
+        .load(path(name))
+        .createOrReplaceTempView(name);
   }
 
   private void derive(String name, String query) {

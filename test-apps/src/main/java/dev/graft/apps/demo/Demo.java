@@ -10,10 +10,11 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ExplainMode;
 
-/** Shows the default model's choice for two queries, and times both engines to check it. */
+/** Runs a small ETL job on stock Comet and with Graft's tuning, and shows what Graft chose. */
 public final class Demo {
-  private static final List<String> QUERIES = List.of("q1", "big-broadcast-many-tasks");
-  private static final String MODE = "spark.graft.comet.mode";
+  private static final List<String> STEPS =
+      List.of("etl-round-robin", "etl-orc-join", "etl-deep-join", "etl-wide-lookup");
+  private static final String TUNING = "spark.graft.tuning.enabled";
   private static final int RUNS = 3;
 
   private Demo() {}
@@ -23,43 +24,46 @@ public final class Demo {
     System.out.printf(
         "Spark %s, Comet %s, with graft.jar attached%n",
         spark.version(), System.getProperty("comet.version"));
-    System.out.println("Generating TPC-H at scale factor 1, unless it is there (about a minute)");
-    Tables.register(spark, Path.of(System.getProperty("graft.data")), 1);
-    spark.conf().set("spark.comet.cbo.enabled", true);
-    for (String name : QUERIES) {
-      System.out.printf("%n--- %s ---%n", name);
-      show(spark, Queries.text(name));
+    System.out.println("Generating the tables, unless they are there (about three minutes)");
+    Path data = Path.of(System.getProperty("graft.data"));
+    Tables.register(spark, data, 1);
+    Tables.registerEtl(spark, data, 1);
+
+    long[] job = new long[2];
+    for (String step : STEPS) {
+      String query = Queries.text(step);
+      System.out.printf("%n--- %s ---%n", step);
+      spark.conf().set(TUNING, true);
+      spark
+          .sql(query)
+          .queryExecution()
+          .explainString(ExplainMode.fromString("simple"))
+          .lines()
+          .filter(line -> line.matches("(Decision|Reason|Switch|Veto): .*"))
+          .forEach(System.out::println);
+      long[] times = medianMillis(spark, query);
+      System.out.printf("Measured: stock Comet %,d ms, with Graft %,d ms%n", times[0], times[1]);
+      Arrays.setAll(job, setup -> job[setup] + times[setup]);
     }
+    System.out.printf(
+        "%nThe job takes %,d ms on stock Comet, and %,d ms with Graft (medians of %d warm runs)%n",
+        job[0], job[1], RUNS);
     spark.stop();
   }
 
-  private static void show(SparkSession spark, String query) {
-    spark.conf().set(MODE, "choose");
-    String plan = spark.sql(query).queryExecution().explainString(ExplainMode.fromString("simple"));
-    System.out.print(plan.substring(plan.indexOf("== Graft Analysis ==")));
-
-    // The engines take turns, so that a change in the machine's load falls on both.
-    long[] onSpark = new long[RUNS];
-    long[] onComet = new long[RUNS];
-    milliseconds(spark, query, "spark");
-    milliseconds(spark, query, "comet");
-    for (int run = 0; run < RUNS; run++) {
-      onSpark[run] = milliseconds(spark, query, "spark");
-      onComet[run] = milliseconds(spark, query, "comet");
+  /** Without tuning and with it. They take turns, so that a change in load falls on both. */
+  private static long[] medianMillis(SparkSession spark, String query) {
+    long[][] times = new long[2][RUNS];
+    for (int run = -1; run < RUNS; run++) {
+      for (int setup = 0; setup < 2; setup++) {
+        spark.conf().set(TUNING, setup == 1);
+        long start = System.nanoTime();
+        spark.sql(query).write().format("noop").mode("overwrite").save();
+        times[setup][Math.max(0, run)] = (System.nanoTime() - start) / 1_000_000;
+      }
     }
-    System.out.printf(
-        "Measured: Spark %,d ms, Comet %,d ms (median of %d warm runs on two cores)%n",
-        median(onSpark), median(onComet), RUNS);
-  }
-
-  private static long milliseconds(SparkSession spark, String query, String engine) {
-    spark.conf().set(MODE, engine);
-    long start = System.nanoTime();
-    spark.sql(query).write().format("noop").mode("overwrite").save();
-    return (System.nanoTime() - start) / 1_000_000;
-  }
-
-  private static long median(long[] times) {
-    return Arrays.stream(times).sorted().toArray()[times.length / 2];
+    return Arrays.stream(times)
+        .mapToLong(runs -> Arrays.stream(runs).sorted().toArray()[RUNS / 2])
+        .toArray();
   }
 }

@@ -1,8 +1,8 @@
 package dev.graft.apps.benchmark;
 
-import static dev.graft.apps.benchmark.Contender.COMET;
-import static dev.graft.apps.benchmark.Contender.GRAFT;
-import static dev.graft.apps.benchmark.Contender.SPARK;
+import static dev.graft.apps.benchmark.SessionSetup.COMET;
+import static dev.graft.apps.benchmark.SessionSetup.GRAFT;
+import static dev.graft.apps.benchmark.SessionSetup.SPARK;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +28,7 @@ class ReportTest {
 
   @Test
   void onlyALossThatARerunConfirmsCounts() {
-    Map<Contender, List<Double>> loss =
+    Map<SessionSetup, List<Double>> loss =
         times(nCopies(4, 100.0), nCopies(4, 200.0), nCopies(4, 100.0));
     Report report =
         new Report(
@@ -41,11 +41,11 @@ class ReportTest {
   }
 
   private static Measurement query(
-      Map<Contender, List<Double>> rounds, Map<Contender, List<Double>> rerun) {
+      Map<SessionSetup, List<Double>> rounds, Map<SessionSetup, List<Double>> rerun) {
     return new Measurement("query", 1, false, Map.of(), rounds, rerun);
   }
 
-  private static Map<Contender, List<Double>> times(
+  private static Map<SessionSetup, List<Double>> times(
       List<Double> spark, List<Double> comet, List<Double> graft) {
     return Map.of(SPARK, spark, COMET, comet, GRAFT, graft);
   }

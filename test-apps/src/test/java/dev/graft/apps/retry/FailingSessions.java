@@ -5,8 +5,8 @@ import static dev.graft.apps.harness.Sessions.set;
 
 import dev.graft.agent.runtime.GraftRuntime;
 import dev.graft.agent.spark.engine.CometIntegration;
-import dev.graft.agent.spark.history.FailureMemory;
 import dev.graft.agent.spark.history.HistoryManager;
+import dev.graft.agent.spark.history.RecentFailures;
 import dev.graft.apps.harness.Sessions;
 import java.lang.reflect.Field;
 import java.util.function.LongConsumer;
@@ -55,6 +55,6 @@ final class FailingSessions {
     histories.setAccessible(true);
     Field failures = HistoryManager.class.getDeclaredField("failures");
     failures.setAccessible(true);
-    failures.set(histories.get(GraftRuntime.get().comet()), new FailureMemory());
+    failures.set(histories.get(GraftRuntime.get().comet()), new RecentFailures());
   }
 }

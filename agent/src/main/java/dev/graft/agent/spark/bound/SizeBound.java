@@ -64,7 +64,7 @@ public final class SizeBound {
     }
   }
 
-  static boolean hasFixedWidth(DataType type) {
+  public static boolean hasFixedWidth(DataType type) {
     return UnsafeRow.isFixedLength(type) || type instanceof DecimalType;
   }
 

@@ -1,11 +1,13 @@
 package dev.graft.agent.spark.calibration;
 
+import static java.util.Collections.singletonMap;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.api.Cost;
-import dev.graft.api.Operator;
 import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.cost.CalibrationQueries;
 import dev.graft.engine.cost.CalibrationSample;
@@ -28,10 +30,16 @@ import org.apache.spark.sql.types.DataTypes;
 /** Times the probes on both engines, in the Spark that {@code spark-submit} has set up. */
 public final class Calibration implements AutoCloseable {
   private static final String COMET_ENABLED = "spark.comet.enabled";
+  private static final Map<String, String> ON_SPARK = singletonMap(COMET_ENABLED, "false");
+  private static final Map<String, String> ON_COMET = singletonMap(COMET_ENABLED, "true");
   private static final int RUNS = 3;
+
+  /** The tables that are named after their format. The others are Parquet. */
+  private static final List<String> OTHER_FORMATS = Arrays.asList("csv", "json", "orc");
 
   private final SparkSession spark;
   private final PrintWriter progress;
+  private final SwitchSamples switches = new SwitchSamples();
 
   public Calibration(PrintWriter progress) {
     this.progress = progress;
@@ -78,9 +86,10 @@ public final class Calibration implements AutoCloseable {
           .forEach(
               (name, query) -> {
                 progress.println("Generating the table " + name);
-                scratch.createTable(name, name.equals("csv") ? "csv" : "parquet", query);
+                scratch.createTable(name, OTHER_FORMATS.contains(name) ? name : "parquet", query);
               });
 
+      CalibrationQueries.switchQueries(scale).forEach(this::timeSwitch);
       Map<String, String> probes = CalibrationQueries.queries(scale);
       List<CalibrationSample> samples = new ArrayList<>();
       long first = System.nanoTime();
@@ -89,11 +98,15 @@ public final class Calibration implements AutoCloseable {
         // A tenth of slack, because probes differ in length.
         double share = Math.min(1, 0.1 + (double) samples.size() / probes.size());
         Cost wall =
-            time(probe.getValue(), System.nanoTime() - first > share * available ? 1 : RUNS);
+            time(
+                probe.getValue(),
+                ON_SPARK,
+                ON_COMET,
+                System.nanoTime() - first > share * available ? 1 : RUNS);
         samples.add(
             CalibrationSample.of(
                 probe.getKey(),
-                describe(probe.getValue()),
+                describe(probe.getValue()).root,
                 Cost.of(wall.spark() * cores, wall.comet() * cores)));
         progress.printf(
             "[%2d/%d] %3d s  %-18s Spark %,6.0f ms, Comet %,6.0f ms%n",
@@ -108,6 +121,11 @@ public final class Calibration implements AutoCloseable {
     }
   }
 
+  /** What {@link #run} has measured of the switches. */
+  public SwitchSamples switches() {
+    return switches;
+  }
+
   @Override
   public void close() {
     spark.stop();
@@ -115,7 +133,7 @@ public final class Calibration implements AutoCloseable {
 
   private void requireComet(ScratchDirectory scratch) throws IOException {
     scratch.createTable("one_row", "parquet", "SELECT 1 k");
-    if (!Operators.hasComet(describe("SELECT max(k) FROM one_row"))) {
+    if (!Operators.hasComet(describe("SELECT max(k) FROM one_row").root)) {
       throw new IOException(
           "Comet converts no query here: submit with the Comet settings of your jobs");
     }
@@ -124,7 +142,7 @@ public final class Calibration implements AutoCloseable {
   /**
    * Planned without statistics, as the timed runs are, but sized with them, for true row counts.
    */
-  private Operator describe(String query) {
+  private DescribedPlan describe(String query) {
     spark.conf().set(COMET_ENABLED, true);
     QueryExecution planned = spark.sql(query).queryExecution();
     SparkPlan plan = planned.executedPlan();
@@ -137,27 +155,48 @@ public final class Calibration implements AutoCloseable {
     }
   }
 
-  /** The engines take turns, so that a change in the cluster's load falls on both. */
-  private Cost time(String query, int runs) {
-    long[] onSpark = new long[runs];
-    long[] onComet = new long[runs];
-    // The first run of each compiles code.
-    nanoseconds(query, false);
-    nanoseconds(query, true);
-    for (int run = 0; run < runs; run++) {
-      onSpark[run] = nanoseconds(query, false);
-      onComet[run] = nanoseconds(query, true);
-    }
-    Arrays.sort(onSpark);
-    Arrays.sort(onComet);
-    return Cost.of((double) onSpark[runs / 2], (double) onComet[runs / 2]);
+  /**
+   * A switch that this Comet lacks, or whose keys the user has set, keeps its built-in coefficient.
+   */
+  private void timeSwitch(String probe, String query) {
+    String name = probe.substring(0, probe.indexOf('.'));
+    CometSwitches applying =
+        new CometSwitches(describe(query), cometVersion(), spark.sparkContext().conf()::contains);
+    applying
+        .settingsOf(name)
+        .ifPresent(
+            settings -> {
+              Cost wall = time(query, ON_COMET, settings, RUNS);
+              switches.add(name, applying, wall.comet() / wall.spark());
+              progress.printf(
+                  "%-18s takes %.2f of stock Comet's time%n", probe, wall.comet() / wall.spark());
+            });
   }
 
-  private long nanoseconds(String query, boolean comet) {
-    spark.conf().set(COMET_ENABLED, comet);
+  /** The two take turns, so that a change in the cluster's load falls on both. */
+  private Cost time(String query, Map<String, String> first, Map<String, String> second, int runs) {
+    long[] firstTimes = new long[runs];
+    long[] secondTimes = new long[runs];
+    // The first run of each compiles code.
+    nanoseconds(query, first);
+    nanoseconds(query, second);
+    for (int run = 0; run < runs; run++) {
+      firstTimes[run] = nanoseconds(query, first);
+      secondTimes[run] = nanoseconds(query, second);
+    }
+    Arrays.sort(firstTimes);
+    Arrays.sort(secondTimes);
+    return Cost.of((double) firstTimes[runs / 2], (double) secondTimes[runs / 2]);
+  }
+
+  private long nanoseconds(String query, Map<String, String> settings) {
+    settings.forEach((key, value) -> spark.conf().set(key, value));
     long start = System.nanoTime();
     spark.sql(query).write().format("noop").mode("overwrite").save();
-    return System.nanoTime() - start;
+    long nanoseconds = System.nanoTime() - start;
+    settings.keySet().forEach(key -> spark.conf().unset(key));
+    spark.conf().set(COMET_ENABLED, true);
+    return nanoseconds;
   }
 
   private static final class PlusOne implements UDF1<Long, Long> {

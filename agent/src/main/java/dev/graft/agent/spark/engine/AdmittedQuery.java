@@ -4,18 +4,18 @@ import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.history.Fingerprinter;
+import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
-import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.Failure;
 import dev.graft.engine.FailureVeto;
 import dev.graft.engine.cost.CostKeys;
-import dev.graft.engine.history.HistoryKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,13 +67,6 @@ final class AdmittedQuery {
     return settings.get(EngineKeys.RETRY) && settings.get(EngineKeys.MODE) == EngineMode.CHOOSE;
   }
 
-  /** Planning again runs nothing twice, so a history is enough to allow it. */
-  boolean retriesPlanning() {
-    return retries()
-        || (settings.isSet(HistoryKeys.DIRECTORY)
-            && settings.get(EngineKeys.MODE) == EngineMode.CHOOSE);
-  }
-
   void setFailed(Candidate candidate, Failure how) {
     failedOn = candidate;
     failure = Optional.of(how);
@@ -106,7 +99,7 @@ final class AdmittedQuery {
     return plans.computeIfAbsent(candidate, this::prepare);
   }
 
-  Operator describe(Candidate candidate) {
+  DescribedPlan describe(Candidate candidate) {
     return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT));
   }
 
@@ -114,14 +107,14 @@ final class AdmittedQuery {
    * Whether a built-in candidate would replace any operator. A user's is taken to have an effect.
    */
   boolean changesPlan(Candidate candidate) {
-    return CandidateGenerator.previewOf(candidate)
+    return CometSwitches.previewOf(candidate)
         .map(preview -> !operatorNames(preview).equals(operatorNames(Candidate.COMET)))
         .orElse(true);
   }
 
   /** Without sorts, which a candidate may keep even if it replaces nothing. */
   private List<String> operatorNames(Candidate candidate) {
-    return describe(candidate).flatten().stream()
+    return describe(candidate).operators.stream()
         .filter(each -> each.kind() != OperatorKind.SORT)
         .map(Operator::name)
         .collect(toList());

@@ -2,19 +2,21 @@ package dev.graft.agent.spark.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.graft.agent.spark.Executions;
-import dev.graft.agent.spark.Failures;
+import dev.graft.agent.spark.FailureClassifier;
+import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkSettings;
 import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.retry.Attempt;
 import dev.graft.agent.spark.veto.ResultUse;
+import dev.graft.agent.support.CallOutcome;
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
-import dev.graft.agent.support.Outcome;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.EngineKeys;
+import dev.graft.engine.EngineMode;
 import dev.graft.engine.Failure;
 import java.util.Arrays;
 import java.util.Collections;
@@ -141,25 +143,40 @@ public final class CometIntegration {
   }
 
   public void onSparkEvent(Object event) {
+    if (event instanceof SparkListenerSQLExecutionEnd) {
+      scope.executions.end(((SparkListenerSQLExecutionEnd) event).executionId());
+    }
     histories.onSparkEvent(event);
     if (event instanceof SparkListenerSQLExecutionStart) {
-      long id = ((SparkListenerSQLExecutionStart) event).executionId();
-      choiceOf(SQLExecution.getQueryExecution(id))
-          .filter(DecisionSummary::allowsRetry)
-          .ifPresent(
-              choice ->
-                  retry
-                      .attempts()
-                      .begin(id, choice.candidate(), choice.basis() == DecisionBasis.TRIAL));
+      onExecutionStart(((SparkListenerSQLExecutionStart) event).executionId());
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
       afterExecution((SparkListenerSQLExecutionEnd) event);
     }
   }
 
+  private void onExecutionStart(long id) {
+    scope.executions.endLeftOver();
+    QueryExecution query = SQLExecution.getQueryExecution(id);
+    choiceOf(query)
+        .ifPresent(
+            choice -> {
+              scope.executions.begin(id, query.sparkPlan().sparkContext(), choice.candidate());
+              if (choice.allowsRetry()) {
+                retry
+                    .attempts()
+                    .begin(
+                        id,
+                        choice.candidate(),
+                        choice.basis() == DecisionBasis.TRIAL,
+                        query.executedPlan());
+              }
+            });
+  }
+
   private void afterExecution(SparkListenerSQLExecutionEnd end) {
     Optional<Attempt> attempt = retry.attempts().end(end.executionId());
     Optional<Failure> failure =
-        ScalaReflection.optional(end.executionFailure()).flatMap(Failures::of);
+        ScalaReflection.optional(end.executionFailure()).flatMap(FailureClassifier::of);
     QueryState state = states.get(end.qe());
     if (!failure.isPresent() || state == null) {
       return;
@@ -192,15 +209,16 @@ public final class CometIntegration {
     }
   }
 
-  private Outcome select(AdmittedQuery query, Outcome prepared, long startedAt) {
+  private CallOutcome select(AdmittedQuery query, CallOutcome prepared, long startedAt) {
     try {
       if (prepared.thrown != null) {
-        return query.retriesPlanning()
+        // Planning again runs nothing twice, so it needs no more than the optimizer.
+        return query.settings.get(EngineKeys.MODE) == EngineMode.CHOOSE
             ? retry.afterPlanningFailure(query, prepared.thrown, startedAt)
             : prepared;
       }
       query.setDefaultPlan((SparkPlan) requireNonNull(prepared.result));
-      return new Outcome(selector.select(query), null);
+      return new CallOutcome(selector.select(query), null);
     } catch (Throwable e) {
       log.exception(FAILED, e);
       // Or the plan that runs would be recorded as another candidate's.
@@ -256,7 +274,7 @@ public final class CometIntegration {
   }
 
   private Optional<DecisionSummary> choiceOfRecursiveParent(QueryExecution query) {
-    return Executions.around(query)
+    return RunningExecutions.around(query)
         .map(this::choiceOf)
         .filter(Optional::isPresent)
         .map(Optional::get)

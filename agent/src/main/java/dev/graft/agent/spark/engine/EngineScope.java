@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.agent.spark.tuning.HashJoinSwitch;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.api.Engine;
 import dev.graft.engine.Candidate;
@@ -13,17 +14,23 @@ public final class EngineScope {
   private final ThreadScope<Candidate> candidate = new ThreadScope<>();
   private final ThreadScope<Boolean> planningAhead = new ThreadScope<>();
 
+  final ExecutionSettings executions = new ExecutionSettings();
+
   EngineScope() {}
 
-  /** The value of a key for the query being planned, or null if the session's stands. */
+  /** The value of a key for the query being planned or run, or null if the session's stands. */
   public @Nullable String setting(@Nullable String key) {
-    Candidate current = key != null && key.startsWith("spark.comet.") ? candidate.value() : null;
+    if (key == null || !key.startsWith("spark.comet.")) {
+      return null;
+    }
+    Candidate planned = candidate.value();
+    Candidate current = planned != null ? planned : executions.current();
     return current == null ? null : current.settings().get(key);
   }
 
   public boolean replacesMergeJoins() {
     Candidate current = candidate.value();
-    return current != null && current.replacesMergeJoins();
+    return current != null && HashJoinSwitch.isOnIn(current);
   }
 
   public boolean isPlainSpark() {

@@ -3,34 +3,27 @@ package dev.graft.agent.spark.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.graft.agent.estimator.Estimators;
-import dev.graft.agent.spark.Executions;
+import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.history.Fingerprinter;
 import dev.graft.agent.spark.history.HistoryAdvisor;
 import dev.graft.agent.spark.history.HistoryManager;
-import dev.graft.agent.spark.veto.ClusterMemory;
-import dev.graft.agent.spark.veto.VetoRules;
+import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.support.Log;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.config.Settings;
 import dev.graft.engine.Advisor;
 import dev.graft.engine.Candidate;
-import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.Decision;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.Explanation;
 import dev.graft.engine.FailureVeto;
-import dev.graft.engine.HashJoinVeto;
 import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Veto;
-import dev.graft.engine.VetoRule;
 import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.cost.CostModel;
 import dev.graft.engine.history.HistoryKeys;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -77,10 +70,9 @@ final class EngineSelector {
     return plan;
   }
 
-  private PlanEstimate estimate(AdmittedQuery query) {
+  private PlanEstimate estimate(AdmittedQuery query, Operator comet) {
     Settings settings = query.settings;
-    Operator comet =
-        query.describe(query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK);
+
     Estimate builtIn = new CostModel(settings).estimate(comet);
     double threshold = settings.get(EngineKeys.THRESHOLD);
     return settings
@@ -91,7 +83,7 @@ final class EngineSelector {
             external ->
                 external
                     .estimate(
-                        () -> query.describe(Candidate.SPARK),
+                        () -> query.describe(Candidate.SPARK).root,
                         comet,
                         builtIn,
                         settings.get(EngineKeys.ESTIMATOR_DEADLINE))
@@ -99,69 +91,39 @@ final class EngineSelector {
         .orElseGet(() -> PlanEstimate.of(comet, builtIn, "built in", threshold));
   }
 
+  /** Has the run recorded if it takes place, and changes nothing else. */
   Decision decide(AdmittedQuery query) {
-    PlanEstimate estimate = estimate(query);
-    Fingerprinter fingerprinter = new Fingerprinter(estimate.plan(), query.comet.version);
-    boolean hasDirectory = query.settings.isSet(HistoryKeys.DIRECTORY);
+    DescribedPlan stock =
+        query.describe(query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK);
+    PlanEstimate estimate = estimate(query, stock.root);
+    Fingerprinter fingerprinter = new Fingerprinter(stock.root, query.comet.version);
     Optional<HistoryAdvisor> history =
-        hasDirectory
+        query.settings.isSet(HistoryKeys.DIRECTORY)
             ? histories.consult(query.execution, estimate, query.settings, fingerprinter)
             : Optional.empty();
     Optional<FailureVeto> failure = query.vetoOfFailedAttempt(fingerprinter);
-    if (!failure.isPresent() && Operators.hasComet(estimate.plan())) {
+    if (!failure.isPresent()) {
       failure =
-          hasDirectory
-              ? history.flatMap(HistoryAdvisor::cometVeto)
+          history.isPresent()
+              ? history.get().cometVeto()
               : histories.failures().cometVeto(query.execution, fingerprinter);
+      // Where stock Comet converts nothing, it is plain Spark, and only a switch can be to blame.
+      failure =
+          failure.filter(
+              any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
     }
 
-    List<VetoRule> rules = new ArrayList<>();
-    failure.ifPresent(rules::add);
-    rules.add(new PlanningVeto(query, log));
-    rules.addAll(
-        VetoRules.of(
-            query.execution,
-            query.state.use(),
-            query::plan,
-            query.stockPlan(),
-            failure.isPresent(),
-            query.session));
+    Candidates candidates = new Candidates(query, stock, history, failure, log);
     EngineMode mode = query.settings.get(EngineKeys.MODE);
-    CandidateGenerator generator =
-        new CandidateGenerator(query.settings, query.comet.version, query.session.conf()::contains);
-
-    Decision decision;
-    if (failure.isPresent()) {
-      decision =
-          Decision.make(
-              mode,
-              estimate,
-              Arrays.asList(Candidate.COMET, Candidate.SPARK),
-              rules,
-              failure.get());
-      history.ifPresent(known -> known.expectRun(decision));
-    } else if (history.isPresent()) {
-      rules.add(
-          new HashJoinVeto(
-              estimate.plan(),
-              history.get().peakBytes(estimate.plan()),
-              ClusterMemory.offHeapPerTask(query.execution.sparkPlan().sparkContext())));
-      List<Candidate> candidates = generator.all(estimate.plan());
-      decision =
-          decideByHistory(
-              query,
-              history.get(),
-              advisor -> Decision.make(mode, estimate, candidates, rules, advisor));
-    } else {
-      if (hasDirectory) {
-        rules.add(
-            VetoRule.allowingOnlyStock(
-                Veto.Kind.UNREADABLE_HISTORY,
-                Optional.of("the history, which may exclude it, cannot be read")));
-      }
-      decision = Decision.make(mode, estimate, generator.engines(estimate.plan()), rules, estimate);
+    Function<Advisor, Decision> decide =
+        advisor -> Decision.make(mode, estimate, candidates.offered, candidates.rules, advisor);
+    if (history.isPresent() && !failure.isPresent()) {
+      return decideByHistory(query, history.get(), decide);
     }
-    if (!hasDirectory) {
+    Decision decision = decide.apply(failure.isPresent() ? failure.get() : estimate);
+    if (history.isPresent()) {
+      history.get().expectRun(decision);
+    } else {
       histories.failures().expectRun(query.execution, fingerprinter, decision);
     }
     return decision;
@@ -175,7 +137,7 @@ final class EngineSelector {
   private Decision decideByHistory(
       AdmittedQuery query, HistoryAdvisor history, Function<Advisor, Decision> decide) {
     boolean isExecuting =
-        Executions.current(query.execution).filter(query.execution::equals).isPresent();
+        RunningExecutions.current(query.execution).filter(query.execution::equals).isPresent();
     boolean mayTry =
         query.settings.get(EngineKeys.MODE) == EngineMode.CHOOSE
             && query.state.allowsTrial()

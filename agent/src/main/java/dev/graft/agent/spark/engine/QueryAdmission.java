@@ -1,7 +1,7 @@
 package dev.graft.agent.spark.engine;
 
 import dev.graft.GraftConf;
-import dev.graft.agent.spark.Executions;
+import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.SparkSettings;
 import dev.graft.agent.support.Accelerator;
@@ -152,7 +152,7 @@ final class QueryAdmission {
   private static boolean hasChoice(QueryExecution query) {
     SparkPlan plan = query.sparkPlan();
     return !query.logical().isStreaming()
-        && !Executions.isInStream(query)
+        && !RunningExecutions.isInStream(query)
         && !query.getClass().getName().endsWith(".IncrementalExecution")
         && !(plan instanceof ExecutedCommandExec)
         && !(plan instanceof CommandResultExec)

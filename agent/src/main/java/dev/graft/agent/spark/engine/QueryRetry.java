@@ -1,13 +1,13 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.agent.spark.Failures;
+import dev.graft.agent.spark.FailureClassifier;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.agent.spark.retry.Attempt;
 import dev.graft.agent.spark.retry.Attempts;
+import dev.graft.agent.support.CallOutcome;
 import dev.graft.agent.support.Log;
-import dev.graft.agent.support.Outcome;
 import dev.graft.api.Engine;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
@@ -53,7 +53,7 @@ public final class QueryRetry {
 
   /** Takes the arguments of {@code withNewExecutionId}. Returns null if the exception stands. */
   @SuppressWarnings("unchecked")
-  public @Nullable Outcome retryExecution(
+  public @Nullable CallOutcome retryExecution(
       Object query, Object action, Object body, Throwable thrown) {
     // Spark Connect picks its plan before the execution, so it is retried further out.
     return Option.apply(Attempt.CONNECT_ACTION).equals(action)
@@ -66,26 +66,26 @@ public final class QueryRetry {
   }
 
   /** Calls one of Spark's methods again. Returns null if the exception stands. */
-  public @Nullable Outcome retryCall(
+  public @Nullable CallOutcome retryCall(
       Method method, Object target, Object[] arguments, Throwable thrown) {
     return runIfPlanned(() -> ScalaReflection.invoke(method, target, arguments), thrown);
   }
 
   /** Comet's rules have thrown. Nothing has run, so only a veto stands in the way. */
-  Outcome afterPlanningFailure(AdmittedQuery query, Throwable thrown, long startedAt) {
-    Outcome unchanged = new Outcome(null, thrown);
-    Optional<Failure> failure = Failures.of(thrown).filter(QueryRetry::mayDependOnEngine);
+  CallOutcome afterPlanningFailure(AdmittedQuery query, Throwable thrown, long startedAt) {
+    CallOutcome unchanged = new CallOutcome(null, thrown);
+    Optional<Failure> failure = FailureClassifier.of(thrown).filter(QueryRetry::mayDependOnEngine);
     if (!failure.isPresent()) {
       return unchanged;
     }
-    Outcome onSpark = Outcome.ofRetry(() -> query.plan(Candidate.SPARK), thrown);
+    CallOutcome onSpark = CallOutcome.ofRetry(() -> query.plan(Candidate.SPARK), thrown);
     if (onSpark.thrown != null) {
       return onSpark;
     }
     query.setFailedInPlanning(failure.get());
     String name = "query " + query.execution.id();
     return decide(query, name, Candidate.COMET)
-        .map(decision -> new Outcome(apply(query, decision, name, startedAt), null))
+        .map(decision -> new CallOutcome(apply(query, decision, name, startedAt), null))
         .orElse(unchanged);
   }
 
@@ -95,7 +95,7 @@ public final class QueryRetry {
     QueryExecution execution = query.execution;
     if (!mayDependOnEngine(failure)
         || execution.sparkPlan().sparkContext().isStopped()
-        || !(attempt.isTrial || ranOnComet(attempt, execution))) {
+        || !(attempt.isTrial || ranOnComet(attempt))) {
       return false;
     }
     String action = ScalaReflection.optional(end.executionName()).orElse("unnamed");
@@ -159,16 +159,16 @@ public final class QueryRetry {
         "graft does not retry " + name + ", which " + query.failureDescription() + ": " + reason);
   }
 
-  private @Nullable Outcome runIfPlanned(
+  private @Nullable CallOutcome runIfPlanned(
       Supplier<@Nullable Object> secondAttempt, Throwable thrown) {
     boolean isPlanned = planned.get() != null;
     planned.remove();
-    return isPlanned ? Outcome.ofRetry(secondAttempt, thrown) : null;
+    return isPlanned ? CallOutcome.ofRetry(secondAttempt, thrown) : null;
   }
 
-  private static boolean ranOnComet(Attempt attempt, QueryExecution query) {
+  private static boolean ranOnComet(Attempt attempt) {
     return attempt.candidate.engine() == Engine.COMET
-        && PlanNodes.operators(query.executedPlan()).stream().anyMatch(PlanNodes::isComet);
+        && PlanNodes.operators(attempt.plan).stream().anyMatch(PlanNodes::isComet);
   }
 
   private static boolean mayDependOnEngine(Failure failure) {

@@ -79,7 +79,7 @@ final class ApplicationHistory {
   }
 
   void close() {
-    running.values().forEach(TrackedExecution::cancel);
+    running.values().forEach(TrackedExecution::stop);
     store.close();
   }
 
@@ -98,13 +98,7 @@ final class ApplicationHistory {
   }
 
   private void started(long id) {
-    running.forEach(
-        (earlier, execution) -> {
-          if (execution.isLeftBehind()) {
-            execution.restoreThread();
-            running.remove(earlier);
-          }
-        });
+    running.values().removeIf(TrackedExecution::isLeftBehind);
     PendingRun pending = pendingRuns.get(SQLExecution.getQueryExecution(id));
     if (pending != null) {
       running.put(id, new TrackedExecution(id, context, pending, isCold()));

@@ -1,13 +1,10 @@
 package dev.graft.agent.spark.history;
 
-import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.history.Run;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.executor.ShuffleReadMetrics;
@@ -23,9 +20,6 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
  * for a free core is in neither, and CPU time would miss Comet's native threads.
  */
 final class ExecutionTimer {
-  /** They run their last stage after the execution has ended. So does PySpark's, with no name. */
-  private static final List<String> LAZY_ACTIONS = Arrays.asList("rdd", "toLocalIterator");
-
   // What a task's shuffled input would take in a hash table, on the safe side.
   private static final double MEMORY_PER_SHUFFLED_BYTE = 8;
   private static final double MEMORY_PER_SHUFFLED_ROW = 64;
@@ -41,6 +35,7 @@ final class ExecutionTimer {
   private long aloneSince = startedAt;
   private double millis;
   private double peakBytes;
+  private boolean hasFailedTasks;
 
   ExecutionTimer(long executionId) {
     this.executionId = Long.toString(executionId);
@@ -67,6 +62,7 @@ final class ExecutionTimer {
   synchronized void taskEnded(SparkListenerTaskEnd task) {
     BitSet counted = stages.get(task.stageId());
     int partition = task.taskInfo().partitionId();
+    hasFailedTasks |= counted != null && task.taskInfo().failed();
     if (counted == null || !task.taskInfo().successful() || counted.get(partition)) {
       return;
     }
@@ -84,20 +80,20 @@ final class ExecutionTimer {
     }
   }
 
+  synchronized boolean hasFailedTasks() {
+    return hasFailedTasks;
+  }
+
   synchronized Run ended(Run started, SparkListenerSQLExecutionEnd end) {
     countDriverTime();
-    boolean whole =
-        !stages.values().stream().allMatch(BitSet::isEmpty)
-            && ScalaReflection.optional(end.executionName())
-                .filter(name -> !LAZY_ACTIONS.contains(name))
-                .isPresent();
+    boolean ranTasks = !stages.values().stream().allMatch(BitSet::isEmpty);
     Run measured =
         started.toBuilder()
             .millis(millis)
             .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
             .peakBytes(peakBytes)
             .build();
-    return RunOutcomes.of(measured, end, whole);
+    return RunOutcomes.of(measured, end, ranTasks);
   }
 
   private void countDriverTime() {

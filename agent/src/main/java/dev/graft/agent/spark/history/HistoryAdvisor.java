@@ -9,6 +9,8 @@ import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.FailureVeto;
 import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Recommendation;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
 import dev.graft.engine.history.CometExclusion;
 import dev.graft.engine.history.LearningPolicy;
 import dev.graft.engine.history.QueryFingerprint;
@@ -75,6 +77,19 @@ public final class HistoryAdvisor {
 
   public Optional<FailureVeto> cometVeto() {
     return CometExclusion.of(history);
+  }
+
+  /** For a choice that the policy does not make, which must still keep to its exclusions. */
+  public VetoRule exclusions() {
+    return candidate ->
+        Optional.of(candidate)
+            .filter(each -> !each.isStock() && history.excludes(each))
+            .map(
+                excluded ->
+                    Veto.of(
+                        excluded,
+                        Veto.Kind.FAILURE,
+                        "an earlier run failed there, or has not reported back"));
   }
 
   /** Recommends the best candidate known. */

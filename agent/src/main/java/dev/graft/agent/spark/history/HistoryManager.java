@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryManager {
   private final Log log;
   private volatile @Nullable ApplicationHistory current;
-  private volatile FailureMemory failures = new FailureMemory();
+  private volatile RecentFailures failures = new RecentFailures();
 
   public HistoryManager(Log log) {
     this.log = log.about(Log.Topic.HISTORY);
@@ -27,8 +27,8 @@ public final class HistoryManager {
         of(query.sparkPlan().sparkContext(), settings), query, estimate, settings, fingerprinter);
   }
 
-  /** For an application that has no history directory. */
-  public FailureMemory failures() {
+  /** For a query that has no history, or whose history cannot be read. */
+  public RecentFailures failures() {
     return failures;
   }
 
@@ -52,13 +52,14 @@ public final class HistoryManager {
     try {
       if (event instanceof SparkListenerApplicationEnd) {
         current = null;
-        failures = new FailureMemory();
+        failures = new RecentFailures();
         if (application != null) {
           application.close();
         }
       } else if (application != null) {
         application.onSparkEvent(event);
-      } else if (event instanceof SparkListenerSQLExecutionEnd) {
+      }
+      if (event instanceof SparkListenerSQLExecutionEnd) {
         failures.ended((SparkListenerSQLExecutionEnd) event);
       }
     } catch (Throwable e) {

@@ -3,7 +3,6 @@ package dev.graft.agent.spark.history;
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.store.HistoryStore;
-import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.cardinality.Operators;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A planned query whose run will be recorded. It holds nothing that keeps the query alive. */
 final class PendingRun {
-  final Candidate candidate;
 
   private final HistoryStore store;
   private final QueryFingerprint query;
@@ -39,7 +37,7 @@ final class PendingRun {
     this.store = store;
     this.query = decidedOn.query();
     this.tables = tables;
-    this.candidate = decision.candidate();
+
     this.unreservedTrial = decision.basis() == DecisionBasis.TRIAL ? decidedOn : null;
     this.run = runOf(decision);
     this.hasComet = Operators.hasComet(decision.estimate().plan());

@@ -5,7 +5,6 @@ import dev.graft.agent.spark.SparkMethod;
 import dev.graft.api.Operator;
 import dev.graft.engine.cardinality.JoinType;
 import dev.graft.engine.cardinality.RowCounts;
-import dev.graft.engine.cardinality.Selectivity;
 import java.util.List;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
@@ -29,7 +28,7 @@ public final class Joins {
         lineage.facts(join, SparkMethod.LEFT_KEYS),
         lineage.facts(join, SparkMethod.RIGHT_KEYS),
         ScalaReflection.optional(join.condition())
-            .map(condition -> Selectivity.of(ExpressionDescriber.describe(condition)))
+            .map(condition -> new ExpressionDescriber((SparkPlan) join).selectivity(condition))
             .orElse(1.0));
   }
 

@@ -77,7 +77,9 @@ final class LeafSizeEstimator {
       size = size(leaf, counted, bytes, width, false, 0);
     }
     lineage.enter(leaf, size.rows(), statistics);
-    return size;
+    return leaf instanceof FileSourceScanExec
+        ? size.skipping(ParquetStatistics.skippableShare((FileSourceScanExec) leaf))
+        : size;
   }
 
   private OperatorSize files(

@@ -16,12 +16,20 @@ abstract class OperatorSize {
         Math.max(1, RowCounts.bounded(tasks)),
         RowCounts.bounded(partitions),
         0,
-        false);
+        false,
+        0);
   }
 
   /** The size of a source. */
   OperatorSize with(double files, boolean isUnknown) {
-    return new AutoValue_OperatorSize(rows(), tasks(), partitions(), files, isUnknown);
+    return new AutoValue_OperatorSize(rows(), tasks(), partitions(), files, isUnknown, 0);
+  }
+
+  /** The size of a scan that need not read that share of its rows. */
+  OperatorSize skipping(double share) {
+    double read = Math.max(Math.min(1, rows()), rows() * (1 - share));
+    return new AutoValue_OperatorSize(
+        read, tasks(), partitions(), files(), isUnknown(), rows() - read);
   }
 
   abstract double rows();
@@ -33,4 +41,6 @@ abstract class OperatorSize {
   abstract double files();
 
   abstract boolean isUnknown();
+
+  abstract double skippableRows();
 }

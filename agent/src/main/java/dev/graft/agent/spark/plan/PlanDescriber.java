@@ -6,7 +6,9 @@ import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.execution.BaseSubqueryExec;
 import org.apache.spark.sql.execution.ReusedSubqueryExec;
@@ -26,6 +28,7 @@ public final class PlanDescriber {
   private final ReuseDetector subqueries;
   private final SizeEstimator sizes;
   private final AqeBroadcastPredictor replanning;
+  private final Map<Operator, SparkPlan> nodes = new HashMap<>();
   private int operators;
 
   private PlanDescriber(SQLConf conf, double defaultRows) {
@@ -35,8 +38,9 @@ public final class PlanDescriber {
     replanning = new AqeBroadcastPredictor(conf);
   }
 
-  public static Operator describe(SparkPlan plan, double defaultRows) {
-    return new PlanDescriber(plan.conf(), defaultRows).input(plan, Reader.ROWS);
+  public static DescribedPlan describe(SparkPlan plan, double defaultRows) {
+    PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows);
+    return new DescribedPlan(plan, describer.input(plan, Reader.ROWS), describer.nodes);
   }
 
   /** Describes a plan, under a transition if it does not put out what its reader takes. */
@@ -45,6 +49,7 @@ public final class PlanDescriber {
     boolean columnar =
         node.supportsColumnar() && (reader != Reader.ROWS || !node.supportsRowBased());
     Operator operator = operator(node, columnar);
+    nodes.put(operator, node);
     // A reused exchange puts out the same columns under other ids.
     lineage.rename(node, plan);
 
@@ -96,6 +101,7 @@ public final class PlanDescriber {
         ? builder.build()
         : builder
             .files(size.files())
+            .skippableRows(size.skippableRows())
             .sizeUnknown(size.isUnknown())
             .expressions(ExpressionDescriber.evaluatedBy(original))
             .inputs(inputs)

@@ -5,16 +5,17 @@ import dev.graft.agent.spark.SparkMethod;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.cardinality.RowCounts;
-import dev.graft.engine.cardinality.Selectivity;
 import dev.graft.engine.cardinality.TaskCounts;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -59,8 +60,7 @@ final class SizeEstimator {
           .orElseGet(
               () ->
                   rowsIn
-                      * Selectivity.of(
-                          ExpressionDescriber.describe(((FilterExec) node).condition())));
+                      * new ExpressionDescriber(node).selectivity(((FilterExec) node).condition()));
     }
     if (node instanceof BaseJoinExec) {
       // Spark counts every pair of rows if a key is computed or has no statistics.
@@ -76,7 +76,12 @@ final class SizeEstimator {
           : groups;
     }
     if (kind == OperatorKind.GENERATE) {
-      return rowsIn * RowCounts.ELEMENTS_PER_COLLECTION;
+      double known =
+          SparkMethod.CHILDREN.list(((GenerateExec) node).generator(), Expression.class).stream()
+              .mapToDouble(collection -> CollectionSizes.of(collection, node))
+              .max()
+              .orElse(0);
+      return rowsIn * (known > 0 ? known : RowCounts.ELEMENTS_PER_COLLECTION);
     }
     if (kind == OperatorKind.EXPAND) {
       return rowsIn * SparkMethod.PROJECTIONS.list(node, Object.class).size();

@@ -35,23 +35,24 @@ public final class Attempt {
           "toLocalIterator",
           "cli");
 
-  /** The prefixes of the V2 sinks that are known to show nothing before their commit. */
-  private static final List<String> ATOMIC_SINKS =
-      Arrays.asList("org.apache.iceberg.", "org.apache.spark.sql.execution.datasources.noop.");
-
   private static final long TASK_WAIT_SECONDS = 30;
 
   public final long executionId;
   public final Candidate candidate;
   public final boolean isTrial;
+
+  /** Its own plan, because another thread's retry may give the query a new one. */
+  public final SparkPlan plan;
+
   public final long startedAt = System.nanoTime();
 
   volatile boolean hasSentRows;
   volatile boolean hasBegunCommit;
   volatile @Nullable FileWriteJob fileWrite;
-  volatile String sink = "";
+  volatile boolean hasAtomicSink;
 
-  Attempt(long executionId, Candidate candidate, boolean isTrial) {
+  Attempt(long executionId, Candidate candidate, boolean isTrial, SparkPlan plan) {
+    this.plan = plan;
     this.executionId = executionId;
     this.candidate = candidate;
     this.isTrial = isTrial;
@@ -64,10 +65,10 @@ public final class Attempt {
       return Optional.of("its commit had begun");
     }
     if (root instanceof DataWritingCommandExec) {
-      return FileWriteJob.reasonNotToRetry(query, fileWrite);
+      return FileWriteJob.reasonNotToRetry(query, plan, fileWrite);
     }
     if (root instanceof V2TableWriteExec) {
-      return ATOMIC_SINKS.stream().anyMatch(sink::startsWith)
+      return hasAtomicSink
           ? Optional.empty()
           : Optional.of("its sink may have effects before the commit");
     }

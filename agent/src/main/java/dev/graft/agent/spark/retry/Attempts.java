@@ -14,6 +14,7 @@ import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 import scala.Function0;
 import scala.Option;
@@ -27,10 +28,14 @@ public final class Attempts {
   static final List<String> ARROW_ACTIONS =
       Arrays.asList("collectAsArrowToPython", "collectAsArrowToR");
 
+  /** The prefixes of the V2 sinks that are known to show nothing before their commit. */
+  private static final List<String> ATOMIC_SINKS =
+      Arrays.asList("org.apache.iceberg.", "org.apache.spark.sql.execution.datasources.noop.");
+
   private final Map<Long, Attempt> running = new ConcurrentHashMap<>();
 
-  public void begin(long executionId, Candidate candidate, boolean isTrial) {
-    running.put(executionId, new Attempt(executionId, candidate, isTrial));
+  public void begin(long executionId, Candidate candidate, boolean isTrial, SparkPlan plan) {
+    running.put(executionId, new Attempt(executionId, candidate, isTrial, plan));
   }
 
   public Optional<Attempt> end(long executionId) {
@@ -62,9 +67,10 @@ public final class Attempts {
 
   public Object watchBatchWrite(Object write) {
     return current()
+        .filter(any -> ATOMIC_SINKS.stream().anyMatch(write.getClass().getName()::startsWith))
         .map(
             attempt -> {
-              attempt.sink = write.getClass().getName();
+              attempt.hasAtomicSink = true;
               return watch(write, BatchWrite.class, "commit", () -> attempt.hasBegunCommit = true);
             })
         .orElse(write);

@@ -1,6 +1,7 @@
 package dev.graft.agent.spark.retry;
 
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.agent.support.GraftException;
 import java.io.IOException;
@@ -12,7 +13,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
 import org.apache.spark.sql.execution.datasources.SQLHadoopMapReduceCommitProtocol;
@@ -39,7 +42,8 @@ final class FileWriteJob {
   }
 
   /** Takes the query's job, or null if it failed before it had set one up. */
-  static Optional<String> reasonNotToRetry(QueryExecution query, @Nullable FileWriteJob written) {
+  static Optional<String> reasonNotToRetry(
+      QueryExecution query, SparkPlan executed, @Nullable FileWriteJob written) {
     // Only Spark's own command and protocol are sure to tell the hooks how far they have come.
     if (!(((DataWritingCommandExec) query.sparkPlan()).cmd()
             instanceof InsertIntoHadoopFsRelationCommand)
@@ -48,11 +52,14 @@ final class FileWriteJob {
             .conf()
             .fileCommitProtocolClass()
             .equals(SQLHadoopMapReduceCommitProtocol.class.getName())
-        || PlanNodes.operators(query.executedPlan()).stream()
+        || PlanNodes.operators(executed).stream()
             .anyMatch(
                 each ->
                     PlanNodes.isComet(each) && ScalaReflection.className(each).contains("Write"))) {
       return Optional.of("it does not write through Spark's own file commit protocol");
+    }
+    if (overwritesItsInput(query)) {
+      return Optional.of("it may have deleted its own input");
     }
     return written == null || written.hidesTaskOutput(command(query))
         ? Optional.empty()
@@ -71,6 +78,28 @@ final class FileWriteJob {
         throw new GraftException("the directory that it created cannot be removed");
       }
     }
+  }
+
+  /** It works once if a shuffle has read the input before the write deletes it. */
+  private static boolean overwritesItsInput(QueryExecution query) {
+    InsertIntoHadoopFsRelationCommand command = command(query);
+    String output = directoryOf(command.outputPath());
+    return command.mode() == SaveMode.Overwrite
+        && !command.dynamicPartitionOverwrite()
+        && PlanNodes.operators(query.executedPlan()).stream()
+            .map(PlanNodes::original)
+            .filter(FileSourceScanExec.class::isInstance)
+            .flatMap(
+                scan ->
+                    SparkMethod.ROOT_PATHS
+                        .list(((FileSourceScanExec) scan).relation().location(), Path.class)
+                        .stream())
+            .map(FileWriteJob::directoryOf)
+            .anyMatch(input -> input.startsWith(output) || output.startsWith(input));
+  }
+
+  private static String directoryOf(Path path) {
+    return path.toUri().getPath() + "/";
   }
 
   /** A dynamic partition overwrite commits its tasks to a staging directory. */

@@ -74,10 +74,10 @@ final class HeapVeto implements VetoRule {
     }
     SparkPlan plan = plans.apply(candidate);
     List<HeldData> held = heldData(plan);
+    List<String> added = new ArrayList<>(descriptions(held));
+    stockPlan.ifPresent(stock -> descriptions(heldData(stock)).forEach(added::remove));
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
-    if (held.isEmpty()
-        || descriptions(held)
-            .equals(stockPlan.map(stock -> descriptions(heldData(stock))).orElse(null))) {
+    if (added.isEmpty()) {
       return Optional.empty();
     }
     double heap = ClusterMemory.executorHeap(plan.sparkContext());

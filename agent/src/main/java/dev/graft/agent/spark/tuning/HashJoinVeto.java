@@ -1,11 +1,17 @@
-package dev.graft.engine;
+package dev.graft.agent.spark.tuning;
 
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
 import java.util.Optional;
 
-/** Vetoes the built-in hash join where it could fail. Comet's hash join cannot spill. */
+/**
+ * Vetoes the trial of a hash join, which sets no limit of its own, where it could fail. Comet's
+ * hash join cannot spill.
+ */
 public final class HashJoinVeto implements VetoRule {
   /** What a hash table takes for a row, beside the row. */
   private static final double TABLE_BYTES_PER_ROW = 48;
@@ -31,7 +37,7 @@ public final class HashJoinVeto implements VetoRule {
 
   @Override
   public Optional<Veto> check(Candidate candidate) {
-    if (!candidate.name().equals(CometSwitch.HASH_JOIN.label)) {
+    if (!candidate.name().equals(HashJoinSwitch.NAME) || !candidate.gains().isEmpty()) {
       return Optional.empty();
     }
     if (plan.flatten().stream().anyMatch(HashJoinVeto::isSparksJoin)) {

@@ -19,10 +19,10 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 
 /**
- * Stands in for a history directory where none is set. It keeps only the runs of queries that have
- * failed, so until one does, no query is even hashed.
+ * Stands in for a history directory that is not set, or cannot be read. It keeps only the runs of
+ * queries that have failed, so until one does, no query is even hashed.
  */
-public final class FailureMemory {
+public final class RecentFailures {
   private final RecentHistories histories = new RecentHistories();
   private final Map<QueryExecution, Map.Entry<Fingerprinter, Run.Builder>> planned =
       Collections.synchronizedMap(new WeakHashMap<>());

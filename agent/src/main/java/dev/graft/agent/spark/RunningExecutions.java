@@ -6,8 +6,8 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 
 /** What the thread that prepares a query is running. */
-public final class Executions {
-  private Executions() {}
+public final class RunningExecutions {
+  private RunningExecutions() {}
 
   /** It is the prepared query itself if an action has begun, and another if that one started it. */
   public static Optional<QueryExecution> current(QueryExecution prepared) {

@@ -16,23 +16,23 @@ import org.apache.spark.SparkException;
 import org.apache.spark.sql.AnalysisException;
 
 /** Tells what a query's exception says about the engine that it ran on. */
-public final class Failures {
+public final class FailureClassifier {
   /** Spark's scheduler reports a cancelled job as a plain SparkException, with this beginning. */
   private static final Pattern CANCELLED =
       Pattern.compile("(\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
 
-  private Failures() {}
+  private FailureClassifier() {}
 
   /** Returns nothing if the query was cancelled or interrupted. */
   public static Optional<Failure> of(Throwable thrown) {
     List<Throwable> chain = Exceptions.chain(thrown);
     if (Thread.currentThread().isInterrupted()
-        || chain.stream().anyMatch(Failures::isCancellation)) {
+        || chain.stream().anyMatch(FailureClassifier::isCancellation)) {
       return Optional.empty();
     }
     Throwable root = chain.get(chain.size() - 1);
     Failure.Cause cause = Failure.Cause.ENGINE;
-    if (chain.stream().anyMatch(Failures::isSameOnEveryEngine)) {
+    if (chain.stream().anyMatch(FailureClassifier::isSameOnEveryEngine)) {
       cause = Failure.Cause.OTHER;
     } else if (root.getClass() == SparkException.class || root instanceof IOException) {
       // When the scheduler gives up on lost executors or shuffle files, it has no cause to attach.

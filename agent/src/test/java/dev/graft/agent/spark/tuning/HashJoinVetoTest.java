@@ -1,13 +1,14 @@
-package dev.graft.engine;
+package dev.graft.agent.spark.tuning;
 
-import static dev.graft.engine.Plans.mergeJoin;
-import static dev.graft.engine.Plans.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +56,17 @@ class HashJoinVetoTest {
 
   private static Optional<Veto.Kind> veto(Operator plan, double measuredTableBytes) {
     return new HashJoinVeto(plan, measuredTableBytes, MEMORY)
-        .check(CometSwitch.HASH_JOIN.candidate())
+        .check(Candidate.comet(HashJoinSwitch.NAME, Map.of()))
         .map(Veto::kind);
+  }
+
+  private static Operator scan(double rows) {
+    return Operator.builder("CometScan", OperatorKind.SCAN, Engine.COMET).rows(rows).build();
+  }
+
+  private static Operator mergeJoin(double rowsOfEachSide) {
+    return Operator.builder("CometSortMergeJoin", OperatorKind.MERGE_JOIN, Engine.COMET)
+        .inputs(List.of(scan(rowsOfEachSide), scan(rowsOfEachSide)))
+        .build();
   }
 }

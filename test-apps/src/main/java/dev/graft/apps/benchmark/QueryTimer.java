@@ -15,18 +15,21 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
-/** Measures one query under every contender. */
-final class Stopwatch {
+/** Measures one query under every setup. */
+final class QueryTimer {
   private static final int RERUN_ROUNDS = 2;
   private static final Pattern ESTIMATE = Pattern.compile("Estimated speed-up: ([\\d.]+)");
 
   private final SparkSession spark;
   private final String text;
 
-  Stopwatch(SparkSession spark, String text) {
+  QueryTimer(SparkSession spark, String text) {
     this.spark = spark;
     this.text = text;
   }
@@ -37,39 +40,40 @@ final class Stopwatch {
     return (System.nanoTime() - start) / 1e6;
   }
 
-  /** Takes the ways that learning has tried, to time them too. */
-  Measurement measure(String name, int rounds, List<Contender> tried) {
-    String explained = explain(Contender.GRAFT);
+  /** Takes the setups that learning has tried, to time them too. */
+  Measurement measure(String name, int rounds, List<SessionSetup> tried) {
+    String explained = explain(SessionSetup.GRAFT);
     Matcher analysis = ESTIMATE.matcher(explained);
     if (!analysis.find()) {
       throw new IllegalStateException("Graft made no estimate for " + name);
     }
-    Set<Contender> contenders = EnumSet.of(Contender.SPARK, Contender.COMET, Contender.GRAFT);
-    contenders.addAll(tried);
+    Set<SessionSetup> setups =
+        EnumSet.of(SessionSetup.SPARK, SessionSetup.COMET, SessionSetup.GRAFT);
+    setups.addAll(tried);
     if (revertActs()) {
-      contenders.add(Contender.REVERT);
+      setups.add(SessionSetup.REVERT);
     }
-    // This also warms each contender up.
-    Map<Contender, String> rows = new EnumMap<>(Contender.class);
-    contenders.forEach(contender -> rows.put(contender, digest(contender)));
+    // This also warms each setup up.
+    Map<SessionSetup, String> rows = new EnumMap<>(SessionSetup.class);
+    setups.forEach(setup -> rows.put(setup, digest(setup)));
 
     double estimate = Double.parseDouble(analysis.group(1));
-    boolean sentBack = Contender.decidedIn(explained) == Contender.SPARK;
-    Map<Contender, List<Double>> times = time(contenders, rounds);
+    boolean sentBack = SessionSetup.decidedIn(explained) == SessionSetup.SPARK;
+    Map<SessionSetup, List<Double>> times = time(setups, rounds);
     Measurement first = new Measurement(name, estimate, sentBack, rows, times, Map.of());
     return first.deservesRerun()
-        ? new Measurement(name, estimate, sentBack, rows, times, time(contenders, RERUN_ROUNDS))
+        ? new Measurement(name, estimate, sentBack, rows, times, time(setups, RERUN_ROUNDS))
         : first;
   }
 
   /** Every other round runs backwards, so that a JVM that is still warming up favours nobody. */
-  private Map<Contender, List<Double>> time(Set<Contender> contenders, int rounds) {
-    Map<Contender, List<Double>> times = new EnumMap<>(Contender.class);
-    List<Contender> order = new ArrayList<>(contenders);
+  Map<SessionSetup, List<Double>> time(Set<SessionSetup> setups, int rounds) {
+    Map<SessionSetup, List<Double>> times = new EnumMap<>(SessionSetup.class);
+    List<SessionSetup> order = new ArrayList<>(setups);
     for (int round = 0; round < rounds; round++) {
-      for (Contender contender : order) {
-        contender.applyTo(spark);
-        times.computeIfAbsent(contender, unused -> new ArrayList<>()).add(millis(spark, text));
+      for (SessionSetup setup : order) {
+        setup.applyTo(spark);
+        times.computeIfAbsent(setup, unused -> new ArrayList<>()).add(millis(spark, text));
       }
       Collections.reverse(order);
     }
@@ -80,21 +84,21 @@ final class Stopwatch {
   private boolean revertActs() {
     spark.conf().set("spark.sql.adaptive.enabled", false);
     try {
-      return explain(Contender.REVERT).split("Comet", -1).length
-          != explain(Contender.COMET).split("Comet", -1).length;
+      return explain(SessionSetup.REVERT).split("Comet", -1).length
+          != explain(SessionSetup.COMET).split("Comet", -1).length;
     } finally {
       spark.conf().unset("spark.sql.adaptive.enabled");
     }
   }
 
-  private String explain(Contender contender) {
-    contender.applyTo(spark);
+  String explain(SessionSetup setup) {
+    setup.applyTo(spark);
     return spark.sql(text).queryExecution().explainString(ExplainMode.fromString("simple"));
   }
 
   /** Blind to the order of rows, and to the last digits of a double. */
-  private String digest(Contender contender) {
-    contender.applyTo(spark);
+  String digest(SessionSetup setup) {
+    setup.applyTo(spark);
     Dataset<Row> query = spark.sql(text);
     StructType own = query.schema();
     String[] names =
@@ -111,23 +115,29 @@ final class Stopwatch {
                                 : names[index])
                     .toArray(String[]::new));
     StructType schema = rounded.schema();
+    QueryExecution execution = rounded.queryExecution();
+    // Not through toRdd, which Graft would veto, and inside an execution, as an action is.
     List<long[]> parts =
-        rounded
-            .queryExecution()
-            .toRdd()
-            .toJavaRDD()
-            .mapPartitions(
-                rows -> {
-                  UnsafeProjection binary = UnsafeProjection.create(schema);
-                  long[] countAndSum = new long[2];
-                  rows.forEachRemaining(
-                      row -> {
-                        countAndSum[0]++;
-                        countAndSum[1] += binary.apply(row).hashCode();
-                      });
-                  return List.of(countAndSum).iterator();
-                })
-            .collect();
+        SQLExecution.withNewExecutionId(
+            execution,
+            Option.empty(),
+            () ->
+                execution
+                    .executedPlan()
+                    .execute()
+                    .toJavaRDD()
+                    .mapPartitions(
+                        rows -> {
+                          UnsafeProjection binary = UnsafeProjection.create(schema);
+                          long[] countAndSum = new long[2];
+                          rows.forEachRemaining(
+                              row -> {
+                                countAndSum[0]++;
+                                countAndSum[1] += binary.apply(row).hashCode();
+                              });
+                          return List.of(countAndSum).iterator();
+                        })
+                    .collect());
     return parts.stream().mapToLong(part -> part[0]).sum()
         + " rows, hash "
         + parts.stream().mapToLong(part -> part[1]).sum();

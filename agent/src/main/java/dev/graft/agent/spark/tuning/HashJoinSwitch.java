@@ -1,0 +1,176 @@
+package dev.graft.agent.spark.tuning;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.bound.SizeBound;
+import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.cost.CostCalculator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+
+/**
+ * Replaces merge joins with shuffled hash joins, which cannot spill. AQE measures each build side,
+ * and Comet keeps the merge join unless that whole side would fit in one task, so no skew can hurt.
+ */
+public final class HashJoinSwitch extends CometSwitch {
+  static final String NAME = "hash-join";
+
+  private static final String FLAG = "spark.comet.exec.forceShuffledHashJoin";
+  private static final String OLD_FLAG = "spark.comet.exec.replaceSortMergeJoin";
+  private static final String MAX_BUILD_SIZE = FLAG + ".maxBuildSize";
+
+  /** A table of 8-byte rows takes seven times their size, and may have under half of the memory. */
+  private static final double MEMORY_PER_BUILD_BYTE = 16;
+
+  /** Older Comets drop the sorts even where an operator above relies on their order. */
+  HashJoinSwitch() {
+    super(NAME, "1.2", "exec.forceShuffledHashJoin");
+  }
+
+  /** Whether its joins may put out their rows in another order than Spark has planned on. */
+  public static boolean isOnIn(Candidate candidate) {
+    return candidate.settings().containsKey(FLAG) || candidate.settings().containsKey(OLD_FLAG);
+  }
+
+  /**
+   * A join that seems too large at first is replaced later. With no limit, the first plan shows it.
+   */
+  static Candidate withoutLimit(Candidate candidate) {
+    Map<String, String> settings = new HashMap<>(candidate.settings());
+    settings.put(MAX_BUILD_SIZE, "0");
+    return Candidate.comet(candidate.name(), settings);
+  }
+
+  @Override
+  Map<String, String> settings(DescribedPlan stock) {
+    Map<String, String> settings = super.settings(stock);
+    settings.put(MAX_BUILD_SIZE, Long.toString(maxBuildBytes(stock)));
+    return settings;
+  }
+
+  @Override
+  Stream<String> keys() {
+    return Stream.of(FLAG, OLD_FLAG, MAX_BUILD_SIZE);
+  }
+
+  @Override
+  boolean affects(Operator operator, DescribedPlan stock) {
+    return operator.kind() == OperatorKind.MERGE_JOIN && operator.engine() == Engine.COMET;
+  }
+
+  @Override
+  double saved(Operator join, DescribedPlan stock, CostCalculator costs) {
+    List<Operator> largerFirst =
+        join.inputs().stream()
+            .sorted(comparingDouble(Operator::bytes).reversed())
+            .collect(toList());
+    if (largerFirst.get(1).bytes() >= (double) maxBuildBytes(stock)) {
+      return 0;
+    }
+    double sorts =
+        join.inputs().stream()
+            .filter(input -> input.kind() == OperatorKind.SORT)
+            .mapToDouble(costs::timeOf)
+            .sum();
+    return sorts
+        + costs.timeOf(join)
+        - costs.timeOf(onComet(join, OperatorKind.HASH_JOIN).inputs(largerFirst).build());
+  }
+
+  @Override
+  Optional<String> hazard(DescribedPlan stock) {
+    if (!stock.prepared.conf().adaptiveExecutionEnabled()) {
+      return Optional.of("without AQE, nothing measures the build side, so it might not fit");
+    }
+    return firstReason(
+        mergeJoins(stock),
+        join -> {
+          // Even on keys that Spark cannot hash, such as collated text.
+          if (!PlanNodes.isComet(join)) {
+            return Optional.of("it would also rewrite a join that Comet leaves to Spark");
+          }
+          return isMeasured(join)
+              ? Optional.empty()
+              : Optional.of("a side of a join is not measured by a shuffle, so it might not fit");
+        });
+  }
+
+  @Override
+  boolean isTriedWithoutTuning() {
+    return true;
+  }
+
+  /** The joins of one stage share a task's memory. Comet takes a limit of 0 for none. */
+  private static long maxBuildBytes(DescribedPlan stock) {
+    int sharing = mergeJoins(stock).mapToInt(HashJoinSwitch::mergeJoinsInStage).max().orElse(1);
+    return Math.max(
+        1,
+        (long)
+            (ClusterMemory.offHeapPerTask(stock.prepared.sparkContext())
+                / MEMORY_PER_BUILD_BYTE
+                / sharing));
+  }
+
+  /** Those that AQE is expected to turn into broadcasts count too. */
+  private static Stream<SparkPlan> mergeJoins(DescribedPlan stock) {
+    return stock.operators.stream()
+        .map(stock::node)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .filter(node -> PlanNodes.original(node) instanceof SortMergeJoinExec);
+  }
+
+  private static int mergeJoinsInStage(SparkPlan node) {
+    return node instanceof Exchange
+        ? 0
+        : PlanNodes.children(node).stream().mapToInt(HashJoinSwitch::mergeJoinsInStage).sum()
+            + (PlanNodes.original(node) instanceof SortMergeJoinExec ? 1 : 0);
+  }
+
+  /**
+   * Whether Spark sizes it from measured stages, through operators whose growth it accounts for.
+   */
+  private static boolean isMeasured(SparkPlan plan) {
+    SparkPlan node = PlanNodes.unwrap(plan);
+    if (node instanceof Exchange) {
+      return true;
+    }
+    SparkPlan operator = PlanNodes.original(node);
+    boolean isAccountedFor =
+        operator instanceof SortExec
+            || operator instanceof FilterExec
+            || operator instanceof BaseJoinExec
+            || ((operator instanceof ProjectExec || operator instanceof BaseAggregateExec)
+                && SparkMethod.EXPRESSIONS.list(operator, Expression.class).stream()
+                    .noneMatch(HashJoinSwitch::mayGrow));
+    return isAccountedFor && PlanNodes.children(node).stream().allMatch(HashJoinSwitch::isMeasured);
+  }
+
+  private static boolean mayGrow(Expression column) {
+    return column instanceof Alias
+        && !(((Alias) column).child() instanceof Attribute)
+        && !SizeBound.hasFixedWidth(column.dataType());
+  }
+}

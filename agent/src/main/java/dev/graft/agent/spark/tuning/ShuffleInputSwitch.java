@@ -1,0 +1,76 @@
+package dev.graft.agent.spark.tuning;
+
+import static java.util.Collections.emptyList;
+
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.plan.ValueTypes;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import dev.graft.engine.cost.CostCalculator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.StringType;
+
+/** Converts the rows of a Spark operator to Arrow format, so that they take the native shuffle. */
+final class ShuffleInputSwitch extends CometSwitch {
+  ShuffleInputSwitch() {
+    super("shuffle-input", "1.2", "convert.shuffleInput.enabled");
+  }
+
+  /** Comet keeps a shuffle that hashes a string on the JVM. */
+  @Override
+  boolean affects(Operator operator, DescribedPlan stock) {
+    return operator.kind() == OperatorKind.ROW_EXCHANGE
+        && operator.inputs().get(0).engine() == Engine.SPARK
+        && stock
+            .node(operator)
+            .filter(
+                shuffle ->
+                    !(shuffle.outputPartitioning() instanceof RoundRobinPartitioning)
+                        && hashKeys(shuffle).stream()
+                            .noneMatch(
+                                key ->
+                                    key.dataType() instanceof StringType
+                                        || !CompatibleExpressions.isFlat(key.dataType())))
+            .isPresent();
+  }
+
+  @Override
+  double saved(Operator shuffle, DescribedPlan stock, CostCalculator costs) {
+    return savedByNativeShuffle(shuffle, costs);
+  }
+
+  @Override
+  double added(Operator shuffle, DescribedPlan stock, CostCalculator costs) {
+    return transition(shuffle, costs);
+  }
+
+  @Override
+  Optional<String> hazard(DescribedPlan stock) {
+    return firstReason(
+        affected(stock).stream(),
+        shuffle -> stock.node(shuffle).flatMap(ShuffleInputSwitch::hazardOf));
+  }
+
+  /** A shuffle that becomes native must place each key where the other side of a join has it. */
+  static Optional<String> hazardOf(SparkPlan shuffle) {
+    List<Expression> keys = hashKeys(shuffle);
+    if (keys.stream().anyMatch(key -> ValueTypes.holdsWideDecimal(key.dataType()))) {
+      return Optional.of("native code may hash a wide decimal differently");
+    }
+    return CompatibleExpressions.firstOther(shuffle, keys)
+        .map(name -> "native code would compute a shuffle's key with " + name);
+  }
+
+  private static List<Expression> hashKeys(SparkPlan shuffle) {
+    return shuffle.outputPartitioning() instanceof HashPartitioning
+        ? SparkMethod.CHILDREN.list(shuffle.outputPartitioning(), Expression.class)
+        : emptyList();
+  }
+}
