@@ -161,9 +161,10 @@
                     <include>net/**</include>
                     <include>META-INF/versions/*/net/**</include>
                   </includes>
-                  <!-- AgentBuilder and the build plug-in, which Graft does not use. -->
+                  <!-- Large parts that Graft does not use. -->
                   <excludes>
                     <exclude>net/bytebuddy/agent/**</exclude>
+                    <exclude>net/bytebuddy/asm/MemberSubstitution*</exclude>
                     <exclude>net/bytebuddy/build/Plugin*</exclude>
                   </excludes>
                 </filter>
