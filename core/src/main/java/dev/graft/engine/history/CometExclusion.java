@@ -1,5 +1,7 @@
 package dev.graft.engine.history;
 
+import dev.graft.engine.VetoRule;
+import dev.graft.engine.Veto;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
@@ -30,6 +32,19 @@ public final class CometExclusion {
     return exclusion
         .reason()
         .map(reason -> FailureVeto.ofComet(reason, history.query().toString()));
+  }
+
+  /** Vetoes each candidate but stock Comet that the history excludes. */
+  public static VetoRule ofOtherCandidates(QueryHistory history) {
+    return candidate ->
+        Optional.of(candidate)
+            .filter(each -> !each.isStock() && history.excludes(each))
+            .map(
+                excluded ->
+                    Veto.of(
+                        excluded,
+                        Veto.Kind.FAILURE,
+                        "an earlier run failed there, or has not reported back"));
   }
 
   private void add(Run run) {

@@ -54,6 +54,7 @@ class CometClusterIT {
   void decisionsShowInMetricsInAHistoryServerAndInTheReport() throws Exception {
     Path events = Files.createDirectory(directory.resolve("events"));
     Path metrics = Files.createDirectory(directory.resolve("metrics"));
+    Path loaded = Files.createDirectory(directory.resolve("loaded"));
     Path history = directory.resolve("history");
     Output job =
         submit(
@@ -61,7 +62,7 @@ class CometClusterIT {
             CometJob.onClassPath(
                 Jars.comet(),
                 DRIVER + AGENT + "=graft.conf",
-                "spark.executor.extraJavaOptions=" + AGENT + "=graft.conf",
+                "spark.executor.extraJavaOptions=" + AGENT + "=graft.conf -Xlog:class+load:file=" + loaded + "/%p",
                 "--files",
                 file.toString(),
                 "spark.graft.history.dir=" + history,
@@ -75,6 +76,10 @@ class CometClusterIT {
     assertThat(job.log()).startsWith(CometJob.ready(COMET_VERSION));
     assertThat(cluster.executorLogs()).allMatch(List::isEmpty);
 
+    assertThat(loaded.toFile().listFiles())
+        .hasSize(2)
+        .allSatisfy(
+            classes -> assertThat(classes).content().contains("GraftAgent").doesNotContain("shaded.bytebuddy"));
     assertThat(count(metrics, "decisions")).isEqualTo(3);
     assertThat(count(metrics, "fallbacks")).isEqualTo(2);
     assertThat(count(metrics, "estimatorFailures")).isEqualTo(3);

@@ -92,6 +92,16 @@ class RetryIT {
   }
 
   @Test
+  void aQueryThatFailsWithASwitchIsRetriedAndRunsWithoutItNextTime() {
+    set(set(spark, "spark.graft.tuning.enabled", true), "spark.comet.cbo.switch.row-filter", 1e9);
+    String lookup = "SELECT fail(amount), * FROM sales WHERE id = 77";
+
+    assertThat(spark.sql(lookup).collectAsList()).hasSize(1);
+    assertThat(spark.sql(lookup).collectAsList()).hasSize(1);
+    assertThat(log.at("WARN")).singleElement().asString().contains("failed on Comet with row-filter");
+  }
+
+  @Test
   void aFailureInCometsPlanningIsRetried() {
     Dataset<Row> query = set(spark, "spark.comet.exec.filter.enabled", "maybe").sql(ROWS);
     assertThat(query.collectAsList()).hasSize(104);

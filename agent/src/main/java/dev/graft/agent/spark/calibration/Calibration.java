@@ -89,7 +89,11 @@ public final class Calibration implements AutoCloseable {
                 scratch.createTable(name, OTHER_FORMATS.contains(name) ? name : "parquet", query);
               });
 
-      CalibrationQueries.switchQueries(scale).forEach(this::timeSwitch);
+      // The other probes decide more, so they keep most of the time.
+      CalibrationQueries.switchQueries(scale)
+          .forEach(
+              (probe, query) ->
+                  timeSwitch(probe, query, System.nanoTime() - start > budget.toNanos() / 4 ? 1 : RUNS));
       Map<String, String> probes = CalibrationQueries.queries(scale);
       List<CalibrationSample> samples = new ArrayList<>();
       long first = System.nanoTime();
@@ -158,7 +162,7 @@ public final class Calibration implements AutoCloseable {
   /**
    * A switch that this Comet lacks, or whose keys the user has set, keeps its built-in coefficient.
    */
-  private void timeSwitch(String probe, String query) {
+  private void timeSwitch(String probe, String query, int runs) {
     String name = probe.substring(0, probe.indexOf('.'));
     CometSwitches applying =
         new CometSwitches(describe(query), cometVersion(), spark.sparkContext().conf()::contains);
@@ -166,7 +170,7 @@ public final class Calibration implements AutoCloseable {
         .settingsOf(name)
         .ifPresent(
             settings -> {
-              Cost wall = time(query, ON_COMET, settings, RUNS);
+              Cost wall = time(query, ON_COMET, settings, runs);
               switches.add(name, applying, wall.comet() / wall.spark());
               progress.printf(
                   "%-18s takes %.2f of stock Comet's time%n", probe, wall.comet() / wall.spark());

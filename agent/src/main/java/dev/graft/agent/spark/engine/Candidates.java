@@ -67,7 +67,9 @@ final class Candidates {
               stock.root,
               history.get().peakBytes(stock.root),
               ClusterMemory.offHeapPerTask(stock.prepared.sparkContext())));
-      offered.addAll(switchesOf(query, stock, generator).trials());
+      CometSwitches switches = switchesOf(query, stock, generator);
+      rules.add(switches.hazards());
+      offered.addAll(switches.trials());
     }
     if (history.isPresent()) {
       offered.addAll(generator.configured());

@@ -81,15 +81,7 @@ public final class HistoryAdvisor {
 
   /** For a choice that the policy does not make, which must still keep to its exclusions. */
   public VetoRule exclusions() {
-    return candidate ->
-        Optional.of(candidate)
-            .filter(each -> !each.isStock() && history.excludes(each))
-            .map(
-                excluded ->
-                    Veto.of(
-                        excluded,
-                        Veto.Kind.FAILURE,
-                        "an earlier run failed there, or has not reported back"));
+    return CometExclusion.ofOtherCandidates(history);
   }
 
   /** Recommends the best candidate known. */

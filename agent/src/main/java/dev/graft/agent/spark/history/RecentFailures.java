@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.history;
 
+import dev.graft.engine.VetoRule;
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.store.RecentHistories;
@@ -31,11 +32,14 @@ public final class RecentFailures {
   private final AtomicLong sequence = new AtomicLong();
 
   public Optional<FailureVeto> cometVeto(QueryExecution query, Fingerprinter fingerprinter) {
-    return histories.isEmpty()
-        ? Optional.empty()
-        : histories
-            .find(fingerprinter.fingerprint(query))
-            .flatMap(history -> CometExclusion.of(history.asOf(0, driver -> false)));
+    return find(query, fingerprinter).flatMap(CometExclusion::of);
+  }
+
+  /** Keeps a query off switches that it has failed with, where stock Comet works. */
+  public Optional<VetoRule> exclusions(QueryExecution query, Fingerprinter fingerprinter) {
+    return find(query, fingerprinter)
+        .map(CometExclusion::ofOtherCandidates)
+        .map(rule -> candidate -> candidate.gains().isEmpty() ? Optional.empty() : rule.check(candidate));
   }
 
   public void expectRun(QueryExecution query, Fingerprinter fingerprinter, Decision decision) {
@@ -59,5 +63,13 @@ public final class RecentFailures {
     if (run.outcome() == Run.Outcome.FAILED || histories.find(query).isPresent()) {
       histories.add(QueryHistory.empty(query).withRuns(singletonList(run)));
     }
+  }
+
+  private Optional<QueryHistory> find(QueryExecution query, Fingerprinter fingerprinter) {
+    return histories.isEmpty()
+        ? Optional.empty()
+        : histories
+            .find(fingerprinter.fingerprint(query))
+            .map(history -> history.asOf(0, driver -> false));
   }
 }

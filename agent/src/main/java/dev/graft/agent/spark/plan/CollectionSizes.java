@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.plan;
 
+import org.apache.spark.sql.types.IntegralType;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.cardinality.RowCounts;
@@ -35,7 +36,8 @@ final class CollectionSizes {
       Sequence sequence = (Sequence) expression;
       double step =
           ScalaReflection.optional(sequence.stepOpt())
-              .map(given -> typicalValue(given, operator))
+              // An interval is in other units than the dates that it steps through.
+              .map(given -> given.dataType() instanceof IntegralType ? typicalValue(given, operator) : Double.NaN)
               .orElse(1.0);
       return orUsual(
           1

@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
+import dev.graft.engine.Candidate;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
@@ -65,6 +66,11 @@ abstract class CometSwitch {
     return Optional.empty();
   }
 
+  /** Whether {@link #hazard} applies to the candidate. */
+  boolean isCheckedIn(Candidate candidate) {
+    return candidate.gains().containsKey(name) || candidate.name().equals(name);
+  }
+
   /** Whether a history tries it even with tuning off. */
   boolean isTriedWithoutTuning() {
     return false;
@@ -72,6 +78,14 @@ abstract class CometSwitch {
 
   final List<Operator> affected(DescribedPlan stock) {
     return stock.operators.stream().filter(each -> affects(each, stock)).collect(toList());
+  }
+
+  /** The hazard of a switch that Comet reads in each task, whichever query the task's RDD is from. */
+  static Optional<String> hazardToOtherQueries(DescribedPlan stock) {
+    return stock.operators.stream()
+        .filter(each -> each.name().endsWith("InMemoryTableScan") || each.name().endsWith("RDDScan"))
+        .findFirst()
+        .map(any -> "it would also hold for the query behind a cache or an RDD");
   }
 
   /** A copy of an operator, as another engine or algorithm would run it. */

@@ -72,12 +72,12 @@ public final class CometSwitches {
     return promising;
   }
 
-  /** Vetoes a candidate of {@link #promising} that is unsafe. Each switch is looked into once. */
+  /** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
   public VetoRule hazards() {
     Map<String, Optional<String>> known = new HashMap<>();
     return candidate ->
         CometSwitch.firstReason(
-                available.stream().filter(each -> candidate.gains().containsKey(each.name)),
+                available.stream().filter(each -> each.isCheckedIn(candidate)),
                 each -> known.computeIfAbsent(each.name, name -> each.hazard(stock)))
             .map(reason -> Veto.of(candidate, Veto.Kind.SWITCH, reason));
   }
@@ -115,15 +115,15 @@ public final class CometSwitches {
     return available.stream().filter(each -> each.name.equals(name)).findFirst();
   }
 
-  private double saved(CometSwitch comet, CostCalculator costs) {
-    return comet.affected(stock).stream()
-        .mapToDouble(each -> comet.saved(each, stock, costs))
+  private double saved(CometSwitch priced, CostCalculator costs) {
+    return priced.affected(stock).stream()
+        .mapToDouble(each -> priced.saved(each, stock, costs))
         .sum();
   }
 
-  private double added(CometSwitch comet, CostCalculator costs) {
-    return comet.affected(stock).stream()
-        .mapToDouble(each -> comet.added(each, stock, costs))
+  private double added(CometSwitch priced, CostCalculator costs) {
+    return priced.affected(stock).stream()
+        .mapToDouble(each -> priced.added(each, stock, costs))
         .sum();
   }
 }

@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.Arrays;
@@ -39,7 +40,7 @@ final class CompatibleExpressions {
   private static final List<String> NEVER_FAILING =
       names(
           "AttributeReference Literal Alias SortOrder ScalarSubquery Not IsNull IsNotNull EqualTo EqualNullSafe LessThan LessThanOrEqual GreaterThan GreaterThanOrEqual In InSet"
-              + " StartsWith EndsWith Contains Length Substring Concat Year Month DayOfMonth UnscaledValue KnownFloatingPointNormalized NormalizeNaNAndZero BloomFilterMightContain XxHash64"
+              + " StartsWith EndsWith Contains Length Substring Concat Empty2Null Year Month DayOfMonth UnscaledValue KnownFloatingPointNormalized NormalizeNaNAndZero BloomFilterMightContain XxHash64"
               + " AggregateExpression Count Sum Min Max Average WindowExpression WindowSpecDefinition SpecifiedWindowFrame CurrentRow$ UnboundedPreceding$ UnboundedFollowing$ Rank DenseRank");
 
   private CompatibleExpressions() {}
@@ -67,13 +68,19 @@ final class CompatibleExpressions {
       List<Expression> arguments = SparkMethod.CHILDREN.list(each, Expression.class);
       Optional<String> other =
           isCompatible(each, name, arguments, isAnsi, isGuarded)
-              ? firstOther(arguments, isAnsi, isGuarded || CONDITIONAL.contains(name))
+              ? firstOther(arguments, isAnsi, isGuarded || guardsArguments(each, name))
               : Optional.of(name);
       if (other.isPresent()) {
         return other;
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean guardsArguments(Expression expression, String name) {
+    return CONDITIONAL.contains(name)
+        || (expression instanceof AggregateExpression
+            && ((AggregateExpression) expression).filter().isDefined());
   }
 
   private static boolean isCompatible(

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.tuning;
 
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
@@ -86,7 +88,12 @@ public final class HashJoinSwitch extends CometSwitch {
         join.inputs().stream()
             .sorted(comparingDouble(Operator::bytes).reversed())
             .collect(toList());
-    if (largerFirst.get(1).bytes() >= (double) maxBuildBytes(stock)) {
+    boolean isLeftAsItIs =
+        stock
+            .original(join, SortMergeJoinExec.class)
+            .filter(merge -> merge.joinType() instanceof LeftSemi$ || merge.joinType() instanceof ExistenceJoin)
+            .isPresent();
+    if (isLeftAsItIs || largerFirst.get(1).bytes() >= (double) maxBuildBytes(stock)) {
       return 0;
     }
     double sorts =
@@ -115,6 +122,12 @@ public final class HashJoinSwitch extends CometSwitch {
               ? Optional.empty()
               : Optional.of("a side of a join is not measured by a shuffle, so it might not fit");
         });
+  }
+
+  /** A trial with tuning off sets no limit, so {@link HashJoinVeto} judges it from earlier runs. */
+  @Override
+  boolean isCheckedIn(Candidate candidate) {
+    return candidate.gains().containsKey(name);
   }
 
   @Override

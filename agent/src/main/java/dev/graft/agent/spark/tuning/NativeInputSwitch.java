@@ -54,11 +54,12 @@ abstract class NativeInputSwitch extends CometSwitch {
     return last.engine() == Engine.COMET ? 0 : transition(last, costs);
   }
 
-  /** Any of Spark's operators above the source may move, so all of them are checked. */
+  /** Any of Spark's operators above the source may move, and a reused exchange may hold the source. */
   @Override
   Optional<String> hazard(DescribedPlan stock) {
     return firstReason(
-        affected(stock).stream()
+        stock.operators.stream()
+            .filter(each -> affects(each, stock) || each.kind() == OperatorKind.REUSE)
             .flatMap(source -> stock.above(source).stream())
             .filter(
                 each -> each.engine() == Engine.SPARK || each.kind() == OperatorKind.ROW_EXCHANGE)
@@ -68,7 +69,9 @@ abstract class NativeInputSwitch extends CometSwitch {
 
   private static Optional<String> hazardOfMoving(SparkPlan node, Operator operator) {
     if (Operators.isShuffle(operator)) {
-      return ShuffleInputSwitch.hazardOf(node);
+      return RoundRobinSwitch.isOnFor(node)
+          ? Optional.of("the session's native round robin would pile up equal rows")
+          : ShuffleInputSwitch.hazardOf(node);
     }
     if (node instanceof HashJoin
         && !(MEMORY_PER_BUILD_BYTE * buildBytes(node)

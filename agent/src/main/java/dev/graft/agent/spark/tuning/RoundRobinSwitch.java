@@ -1,5 +1,12 @@
 package dev.graft.agent.spark.tuning;
 
+import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import java.util.stream.Stream;
+import java.util.List;
+import java.util.Arrays;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
@@ -16,12 +23,28 @@ final class RoundRobinSwitch extends CometSwitch {
    */
   private static final double LEAST_ROWS_PER_BLOCK = 640;
 
+  private static final List<String> ENABLING_KEYS =
+      Arrays.asList(
+          "spark.comet.shuffle.native.partitioning.roundrobin.enabled",
+          "spark.comet.native.shuffle.partitioning.roundrobin.enabled");
+
   RoundRobinSwitch() {
     super(
         "round-robin",
         "1.2",
         "shuffle.native.partitioning.roundrobin.enabled",
         "shuffle.native.partitioning.roundrobin.positional.enabled");
+  }
+
+  /** Whether the session has turned it on for that shuffle, should its input become Comet's. */
+  static boolean isOnFor(SparkPlan shuffle) {
+    return shuffle.outputPartitioning() instanceof RoundRobinPartitioning
+        && ENABLING_KEYS.stream().anyMatch(key -> shuffle.conf().contains(key) && Boolean.parseBoolean(shuffle.conf().getConfString(key)));
+  }
+
+  @Override
+  Stream<String> keys() {
+    return Stream.concat(super.keys(), ENABLING_KEYS.stream());
   }
 
   @Override
@@ -50,7 +73,11 @@ final class RoundRobinSwitch extends CometSwitch {
             return Optional.of(
                 "Comet would place the rows by their hash, and equal rows would pile up");
           }
+          // A filter may keep far fewer rows than estimated, and leave the work above it to one task.
+          boolean isGuessed =
+              input.flatten().stream().anyMatch(each -> each.kind() == OperatorKind.FILTER);
           return shuffle.rows() < LEAST_ROWS_PER_BLOCK * input.tasks() * shuffle.partitions()
+                  || (isGuessed && !isOnlyWritten(shuffle, stock))
               ? Optional.of("there may be too few rows to fill the partitions evenly")
               : Optional.empty();
         });
@@ -68,5 +95,17 @@ final class RoundRobinSwitch extends CometSwitch {
         && (keepsOrder
             ? isPlacedByPosition(operator.inputs().get(0))
             : operator.name().equals("CometNativeScan"));
+  }
+
+  private static boolean isOnlyWritten(Operator shuffle, DescribedPlan stock) {
+    return stock.above(shuffle).stream()
+        .map(stock::node)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .allMatch(
+            node ->
+                node instanceof WriteFilesExec
+                    || node instanceof DataWritingCommandExec
+                    || node instanceof V2TableWriteExec);
   }
 }

@@ -48,9 +48,14 @@ final class RowFilterSwitch extends CometSwitch {
             + (seeksRareRows(scan) ? 0 : COST_OF_SCATTERED_ROWS));
   }
 
-  /** The reader takes the filters apart and reorders them, so one no longer guards the next. */
   @Override
   Optional<String> hazard(DescribedPlan stock) {
+    Optional<String> toOthers = hazardToOtherQueries(stock);
+    return toOthers.isPresent() ? toOthers : hazardOfFilters(stock);
+  }
+
+  /** The reader takes the filters apart and reorders them, so one no longer guards the next. */
+  private Optional<String> hazardOfFilters(DescribedPlan stock) {
     return firstReason(
         affected(stock).stream(),
         scan ->

@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
+import java.util.Optional;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Expression;
@@ -47,6 +48,11 @@ final class SkipPartialSwitch extends CometSwitch {
                     .rows(aggregate.inputs().get(0).rows())
                     .build())
             - costs.timeOf(shuffle);
+  }
+
+  @Override
+  Optional<String> hazard(DescribedPlan stock) {
+    return hazardToOtherQueries(stock);
   }
 
   private static boolean isMostlyDistinct(Operator aggregate) {

@@ -1,0 +1,31 @@
+package dev.graft.apps.tuning;
+
+import static dev.graft.apps.harness.Sessions.set;
+
+import dev.graft.apps.harness.Sessions;
+import org.apache.spark.sql.SparkSession;
+
+/** Sessions in which a switch is worth it on any table, however small. */
+final class TunedSessions {
+  static final String TUNING = "spark.graft.tuning.enabled";
+
+  private static final String[] SWITCHES =
+      "csv-input json-input orc-input shuffle-input round-robin skip-partial row-filter top-k hash-join native-range".split(" ");
+
+  private TunedSessions() {}
+
+  static SparkSession favouringAll() {
+    return favouring(SWITCHES);
+  }
+
+  static SparkSession favouring(String... names) {
+    SparkSession session = set(set(Sessions.stock(), TUNING, true), Sessions.THRESHOLD, 0);
+    for (String name : SWITCHES) {
+      set(session, "spark.comet.cbo.switch." + name, 0);
+    }
+    for (String name : names) {
+      set(session, "spark.comet.cbo.switch." + name, 1e9);
+    }
+    return session;
+  }
+}
