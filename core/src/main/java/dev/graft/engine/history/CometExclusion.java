@@ -1,11 +1,11 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.VetoRule;
-import dev.graft.engine.Veto;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
 import dev.graft.engine.FailureVeto;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -62,7 +62,11 @@ class CometClusterIT {
             CometJob.onClassPath(
                 Jars.comet(),
                 DRIVER + AGENT + "=graft.conf",
-                "spark.executor.extraJavaOptions=" + AGENT + "=graft.conf -Xlog:class+load:file=" + loaded + "/%p",
+                "spark.executor.extraJavaOptions="
+                    + AGENT
+                    + "=graft.conf -Xlog:class+load:file="
+                    + loaded
+                    + "/%p",
                 "--files",
                 file.toString(),
                 "spark.graft.history.dir=" + history,
@@ -79,7 +83,11 @@ class CometClusterIT {
     assertThat(loaded.toFile().listFiles())
         .hasSize(2)
         .allSatisfy(
-            classes -> assertThat(classes).content().contains("GraftAgent").doesNotContain("shaded.bytebuddy"));
+            classes ->
+                assertThat(classes)
+                    .content()
+                    .contains("GraftAgent")
+                    .doesNotContain("shaded.bytebuddy"));
     assertThat(count(metrics, "decisions")).isEqualTo(3);
     assertThat(count(metrics, "fallbacks")).isEqualTo(2);
     assertThat(count(metrics, "estimatorFailures")).isEqualTo(3);

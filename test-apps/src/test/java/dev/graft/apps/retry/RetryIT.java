@@ -98,7 +98,10 @@ class RetryIT {
 
     assertThat(spark.sql(lookup).collectAsList()).hasSize(1);
     assertThat(spark.sql(lookup).collectAsList()).hasSize(1);
-    assertThat(log.at("WARN")).singleElement().asString().contains("failed on Comet with row-filter");
+    assertThat(log.at("WARN"))
+        .singleElement()
+        .asString()
+        .contains("failed on Comet with row-filter");
   }
 
   @Test

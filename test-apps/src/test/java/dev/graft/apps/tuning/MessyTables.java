@@ -37,13 +37,21 @@ final class MessyTables {
 
   /** The ORC table also holds strings that are not UTF-8, which a text parser would replace. */
   void create(SparkSession spark, Path directory) throws IOException {
-    List<String> csv = new ArrayList<>(List.of("\u00EF\u00BB\u00BF" + String.join(",", NAMES_OF_COLUMNS)));
+    List<String> csv =
+        new ArrayList<>(List.of("\u00EF\u00BB\u00BF" + String.join(",", NAMES_OF_COLUMNS)));
     List<String> json = new ArrayList<>();
     for (int id = 0; id < 600; id++) {
-      csv.add(damage(row(id).stream().map(value -> value.contains(",") ? '"' + value + '"' : value).collect(joining(","))));
+      csv.add(
+          damage(
+              row(id).stream()
+                  .map(value -> value.contains(",") ? '"' + value + '"' : value)
+                  .collect(joining(","))));
       json.add(damage(asJson(row(id))));
     }
-    register(spark, "csv", Files.writeString(directory.resolve("rows.csv"), String.join("\r\n", csv), ISO_8859_1));
+    register(
+        spark,
+        "csv",
+        Files.writeString(directory.resolve("rows.csv"), String.join("\r\n", csv), ISO_8859_1));
     register(spark, "json", Files.write(directory.resolve("rows.json"), json, ISO_8859_1));
     spark.sql(
         "CREATE TABLE messy_orc USING orc AS SELECT id, k, if(id % 9 = 0, string(unhex(hex(128 + id % 4))), s) s, x, m, d, t FROM messy_csv");

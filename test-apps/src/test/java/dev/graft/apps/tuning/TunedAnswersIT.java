@@ -17,7 +17,10 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Generated queries over messy files. {@code -Dgenerated=1000} runs more, and {@code -Dseed} others. */
+/**
+ * Generated queries over messy files. {@code -Dgenerated=1000} runs more, and {@code -Dseed}
+ * others.
+ */
 class TunedAnswersIT {
   private final Random random = new Random(Long.getLong("seed", 0));
 
@@ -61,13 +64,19 @@ class TunedAnswersIT {
           "SELECT %s, count(*), %s FROM %s GROUP BY 1".formatted(value(), aggregate(), relation());
       case 2 ->
           "SELECT /*+ %s(b) */ a.id, b.n FROM %s a %s JOIN (SELECT %s, count(*) n FROM %s GROUP BY 1) b USING (%4$s)"
-              .formatted(pick("MERGE", "BROADCAST"), relation(), pick("INNER", "LEFT", "FULL"), key, relation());
+              .formatted(
+                  pick("MERGE", "BROADCAST"),
+                  relation(),
+                  pick("INNER", "LEFT", "FULL"),
+                  key,
+                  relation());
       case 3 ->
           "SELECT id, %s OVER (PARTITION BY %s ORDER BY %s) FROM %s"
               .formatted(pick("rank()", "dense_rank()", "count(*)"), key, column(), relation());
       case 4 -> "SELECT count(DISTINCT %s), %s FROM %s".formatted(key, aggregate(), relation());
       default ->
-          "SELECT %s, id FROM %s ORDER BY 1 %s, 2 LIMIT 200".formatted(key, relation(), pick("ASC", "DESC"));
+          "SELECT %s, id FROM %s ORDER BY 1 %s, 2 LIMIT 200"
+              .formatted(key, relation(), pick("ASC", "DESC"));
     };
   }
 
@@ -76,8 +85,18 @@ class TunedAnswersIT {
         .formatted(
             pick(MessyTables.NAMES.toArray(String[]::new)),
             pick(
-                "true", "true", "id > 50", "k IN (1, 2, 5) OR k IS NULL", "s LIKE 'caf%'", "s > 'a'",
-                "x >= 0", "x = 0", "x IN (0, 1.5, double('NaN'))", "m < 2", "d < '1582-10-15'", "t > '1970-01-01'",
+                "true",
+                "true",
+                "id > 50",
+                "k IN (1, 2, 5) OR k IS NULL",
+                "s LIKE 'caf%'",
+                "s > 'a'",
+                "x >= 0",
+                "x = 0",
+                "x IN (0, 1.5, double('NaN'))",
+                "m < 2",
+                "d < '1582-10-15'",
+                "t > '1970-01-01'",
                 "k <> 0 AND id / k > 9"));
   }
 
@@ -85,14 +104,29 @@ class TunedAnswersIT {
     return random.nextBoolean()
         ? column()
         : pick(
-            "year(d)", "day(d)", "month(t)", "length(s)", "substring(s, -2, 1)", "concat(s, 'x')", "k % 3",
-            "k + 1", "m * 3", "m / 7", "int(m)", "bigint(x)", "cast(x AS decimal(10, 1))", "double(m)", "abs(x)",
-            "coalesce(k, id)", "if(x > 0, k, 0)");
+            "year(d)",
+            "day(d)",
+            "month(t)",
+            "length(s)",
+            "substring(s, -2, 1)",
+            "concat(s, 'x')",
+            "k % 3",
+            "k + 1",
+            "m * 3",
+            "m / 7",
+            "int(m)",
+            "bigint(x)",
+            "cast(x AS decimal(10, 1))",
+            "double(m)",
+            "abs(x)",
+            "coalesce(k, id)",
+            "if(x > 0, k, 0)");
   }
 
   /** Not the sum of doubles, which depends on the order of the rows on either engine. */
   private String aggregate() {
-    return pick("sum(k)", "sum(m)", "avg(m)", "count(s)", "min(%s)", "max(%s)").replace("%s", column());
+    return pick("sum(k)", "sum(m)", "avg(m)", "count(s)", "min(%s)", "max(%s)")
+        .replace("%s", column());
   }
 
   private String column() {

@@ -10,7 +10,8 @@ final class TunedSessions {
   static final String TUNING = "spark.graft.tuning.enabled";
 
   private static final String[] SWITCHES =
-      "csv-input json-input orc-input shuffle-input round-robin skip-partial row-filter top-k hash-join native-range".split(" ");
+      "csv-input json-input orc-input shuffle-input round-robin skip-partial row-filter top-k hash-join native-range"
+          .split(" ");
 
   private TunedSessions() {}
 

@@ -37,8 +37,7 @@ class TuningIT {
   @BeforeAll
   static void createTables() {
     SparkSession spark = Sessions.plainSpark();
-    String rows =
-        " AS SELECT id, id % 7 k, id % 5 v, 's' || id % 3 s FROM range(0, 2000, 1, 1)";
+    String rows = " AS SELECT id, id % 7 k, id % 5 v, 's' || id % 3 s FROM range(0, 2000, 1, 1)";
     for (String format : List.of("csv", "json", "orc")) {
       spark.sql("CREATE TABLE in_" + format + " USING " + format + rows);
     }
@@ -118,7 +117,8 @@ class TuningIT {
   @Test
   void aBuildSideThatIsSmallOnlyOnDiskKeepsItsMergeJoin() {
     Sessions.plainSpark()
-        .sql("CREATE TABLE packed USING parquet AS SELECT 1L k, repeat('x', 2000) s FROM range(0, 100000, 1, 1)");
+        .sql(
+            "CREATE TABLE packed USING parquet AS SELECT 1L k, repeat('x', 2000) s FROM range(0, 100000, 1, 1)");
     Dataset<Row> query =
         runTuned(
             "hash-join",
@@ -133,7 +133,9 @@ class TuningIT {
     SparkSession session = favouring("row-filter");
     Dataset<Row> cached = session.sql("SELECT * FROM days").cache();
     try {
-      assertThat(analysis(session.sql("SELECT * FROM wide JOIN days ON v = day WHERE id = 77"), "Veto"))
+      assertThat(
+              analysis(
+                  session.sql("SELECT * FROM wide JOIN days ON v = day WHERE id = 77"), "Veto"))
           .contains("behind a cache");
     } finally {
       cached.unpersist(true);
@@ -143,7 +145,10 @@ class TuningIT {
   @Test
   void arrowInputDoesNotBringOnTheSessionsRoundRobinByHash() {
     SparkSession session =
-        set(favouring("csv-input"), "spark.comet.native.shuffle.partitioning.roundrobin.enabled", true);
+        set(
+            favouring("csv-input"),
+            "spark.comet.native.shuffle.partitioning.roundrobin.enabled",
+            true);
 
     assertThat(analysis(session.sql(CSV_TOTALS).repartition(4), "Veto")).contains("pile up");
   }
@@ -188,7 +193,9 @@ class TuningIT {
   @Test
   void aSwitchHoldsForASubquery() {
     Dataset<Row> query =
-        runTuned("csv-input", "SELECT k, sum(v) FROM in_csv WHERE id > (SELECT avg(id) FROM in_csv) GROUP BY k");
+        runTuned(
+            "csv-input",
+            "SELECT k, sum(v) FROM in_csv WHERE id > (SELECT avg(id) FROM in_csv) GROUP BY k");
 
     assertThat(names(query)).filteredOn("CometSparkToColumnarExec"::equals).hasSize(2);
   }
@@ -204,7 +211,12 @@ class TuningIT {
             (UDF1<Long, String>) unused -> TaskContext.get().getLocalProperty(key),
             DataTypes.StringType);
 
-    assertThat(session.sql("SELECT setting(v), * FROM wide WHERE id = 77").collectAsList().get(0).get(0))
+    assertThat(
+            session
+                .sql("SELECT setting(v), * FROM wide WHERE id = 77")
+                .collectAsList()
+                .get(0)
+                .get(0))
         .isEqualTo("true");
     assertThat(session.sql("SELECT setting(max(v)) FROM wide").first().get(0)).isNull();
     assertThat(session.conf().getAll().contains(key)).isFalse();

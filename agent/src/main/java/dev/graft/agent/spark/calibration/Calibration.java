@@ -93,7 +93,8 @@ public final class Calibration implements AutoCloseable {
       CalibrationQueries.switchQueries(scale)
           .forEach(
               (probe, query) ->
-                  timeSwitch(probe, query, System.nanoTime() - start > budget.toNanos() / 4 ? 1 : RUNS));
+                  timeSwitch(
+                      probe, query, System.nanoTime() - start > budget.toNanos() / 4 ? 1 : RUNS));
       Map<String, String> probes = CalibrationQueries.queries(scale);
       List<CalibrationSample> samples = new ArrayList<>();
       long first = System.nanoTime();

@@ -115,7 +115,10 @@ final class EngineSelector {
 
     Candidates candidates = new Candidates(query, stock, history, failure, log);
     if (!history.isPresent()) {
-      histories.failures().exclusions(query.execution, fingerprinter).ifPresent(candidates.rules::add);
+      histories
+          .failures()
+          .exclusions(query.execution, fingerprinter)
+          .ifPresent(candidates.rules::add);
     }
     EngineMode mode = query.settings.get(EngineKeys.MODE);
     Function<Advisor, Decision> decide =

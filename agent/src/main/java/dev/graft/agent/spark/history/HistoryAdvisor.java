@@ -9,7 +9,6 @@ import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.FailureVeto;
 import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Recommendation;
-import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
 import dev.graft.engine.history.CometExclusion;
 import dev.graft.engine.history.LearningPolicy;

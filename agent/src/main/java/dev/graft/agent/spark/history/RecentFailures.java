@@ -1,11 +1,11 @@
 package dev.graft.agent.spark.history;
 
-import dev.graft.engine.VetoRule;
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.store.RecentHistories;
 import dev.graft.engine.Decision;
 import dev.graft.engine.FailureVeto;
+import dev.graft.engine.VetoRule;
 import dev.graft.engine.history.CometExclusion;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
@@ -39,7 +39,10 @@ public final class RecentFailures {
   public Optional<VetoRule> exclusions(QueryExecution query, Fingerprinter fingerprinter) {
     return find(query, fingerprinter)
         .map(CometExclusion::ofOtherCandidates)
-        .map(rule -> candidate -> candidate.gains().isEmpty() ? Optional.empty() : rule.check(candidate));
+        .map(
+            rule ->
+                candidate ->
+                    candidate.gains().isEmpty() ? Optional.empty() : rule.check(candidate));
   }
 
   public void expectRun(QueryExecution query, Fingerprinter fingerprinter, Decision decision) {

@@ -1,6 +1,5 @@
 package dev.graft.agent.spark.plan;
 
-import org.apache.spark.sql.types.IntegralType;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.cardinality.RowCounts;
@@ -16,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.IntegralType;
 
 /** Counts the elements of the arrays and maps that a query spells out or generates. */
 final class CollectionSizes {
@@ -37,7 +37,11 @@ final class CollectionSizes {
       double step =
           ScalaReflection.optional(sequence.stepOpt())
               // An interval is in other units than the dates that it steps through.
-              .map(given -> given.dataType() instanceof IntegralType ? typicalValue(given, operator) : Double.NaN)
+              .map(
+                  given ->
+                      given.dataType() instanceof IntegralType
+                          ? typicalValue(given, operator)
+                          : Double.NaN)
               .orElse(1.0);
       return orUsual(
           1

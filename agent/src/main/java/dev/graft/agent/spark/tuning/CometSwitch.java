@@ -1,6 +1,5 @@
 package dev.graft.agent.spark.tuning;
 
-import dev.graft.engine.Candidate;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
@@ -9,6 +8,7 @@ import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
+import dev.graft.engine.Candidate;
 import dev.graft.engine.cost.CostCalculator;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -80,10 +80,13 @@ abstract class CometSwitch {
     return stock.operators.stream().filter(each -> affects(each, stock)).collect(toList());
   }
 
-  /** The hazard of a switch that Comet reads in each task, whichever query the task's RDD is from. */
+  /**
+   * The hazard of a switch that Comet reads in each task, whichever query the task's RDD is from.
+   */
   static Optional<String> hazardToOtherQueries(DescribedPlan stock) {
     return stock.operators.stream()
-        .filter(each -> each.name().endsWith("InMemoryTableScan") || each.name().endsWith("RDDScan"))
+        .filter(
+            each -> each.name().endsWith("InMemoryTableScan") || each.name().endsWith("RDDScan"))
         .findFirst()
         .map(any -> "it would also hold for the query behind a cache or an RDD");
   }

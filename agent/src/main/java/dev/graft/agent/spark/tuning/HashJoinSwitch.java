@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.tuning;
 
-import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
@@ -23,6 +21,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
@@ -91,7 +91,10 @@ public final class HashJoinSwitch extends CometSwitch {
     boolean isLeftAsItIs =
         stock
             .original(join, SortMergeJoinExec.class)
-            .filter(merge -> merge.joinType() instanceof LeftSemi$ || merge.joinType() instanceof ExistenceJoin)
+            .filter(
+                merge ->
+                    merge.joinType() instanceof LeftSemi$
+                        || merge.joinType() instanceof ExistenceJoin)
             .isPresent();
     if (isLeftAsItIs || largerFirst.get(1).bytes() >= (double) maxBuildBytes(stock)) {
       return 0;

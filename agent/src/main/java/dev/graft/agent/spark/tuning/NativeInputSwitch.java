@@ -54,7 +54,9 @@ abstract class NativeInputSwitch extends CometSwitch {
     return last.engine() == Engine.COMET ? 0 : transition(last, costs);
   }
 
-  /** Any of Spark's operators above the source may move, and a reused exchange may hold the source. */
+  /**
+   * Any of Spark's operators above the source may move, and a reused exchange may hold the source.
+   */
   @Override
   Optional<String> hazard(DescribedPlan stock) {
     return firstReason(

@@ -1,20 +1,20 @@
 package dev.graft.agent.spark.tuning;
 
-import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
-import org.apache.spark.sql.execution.command.DataWritingCommandExec;
-import org.apache.spark.sql.execution.datasources.WriteFilesExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.Arrays;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.cost.CostCalculator;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 
 /** Runs {@code repartition(n)} in the native shuffle, which deals out rows by their position. */
 final class RoundRobinSwitch extends CometSwitch {
@@ -39,7 +39,11 @@ final class RoundRobinSwitch extends CometSwitch {
   /** Whether the session has turned it on for that shuffle, should its input become Comet's. */
   static boolean isOnFor(SparkPlan shuffle) {
     return shuffle.outputPartitioning() instanceof RoundRobinPartitioning
-        && ENABLING_KEYS.stream().anyMatch(key -> shuffle.conf().contains(key) && Boolean.parseBoolean(shuffle.conf().getConfString(key)));
+        && ENABLING_KEYS.stream()
+            .anyMatch(
+                key ->
+                    shuffle.conf().contains(key)
+                        && Boolean.parseBoolean(shuffle.conf().getConfString(key)));
   }
 
   @Override
@@ -73,7 +77,8 @@ final class RoundRobinSwitch extends CometSwitch {
             return Optional.of(
                 "Comet would place the rows by their hash, and equal rows would pile up");
           }
-          // A filter may keep far fewer rows than estimated, and leave the work above it to one task.
+          // A filter may keep far fewer rows than estimated, and leave the work above it to one
+          // task.
           boolean isGuessed =
               input.flatten().stream().anyMatch(each -> each.kind() == OperatorKind.FILTER);
           return shuffle.rows() < LEAST_ROWS_PER_BLOCK * input.tasks() * shuffle.partitions()

@@ -1,12 +1,12 @@
 package dev.graft.agent.spark.tuning;
 
-import java.util.Optional;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Expression;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.cost.CostCalculator;
+import java.util.Optional;
 
 /**
  * Lets a partial aggregate pass its rows on, once they look mostly distinct. If keys then repeat,
