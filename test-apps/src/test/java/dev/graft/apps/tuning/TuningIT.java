@@ -58,7 +58,7 @@ class TuningIT {
           """
       csv-input     | CometSparkToColumnarExec | SELECT k, sum(v) FROM in_csv GROUP BY k
       json-input    | CometSparkToColumnarExec | SELECT s, sum(v) FROM in_json GROUP BY s
-      orc-input     | CometSparkToColumnarExec | SELECT k, sum(v) FROM in_orc GROUP BY k
+      orc-input     | CometSparkToColumnarExec | SELECT s, sum(v) FROM in_orc GROUP BY s
       shuffle-input | CometSparkToColumnarExec | SELECT /*+ MERGE(days) */ max(v), max(kind) FROM in_csv JOIN days ON k = day
       hash-join     | CometHashJoinExec        | SELECT /*+ MERGE(days) */ day, id FROM sales JOIN days USING (day)
       native-range  | CometRangeExec           | SELECT id % 7, count(*) FROM range(1000) GROUP BY 1
@@ -86,7 +86,6 @@ class TuningIT {
       delimiter = '|',
       textBlock =
           """
-      orc-input   | valid UTF-8        | SELECT s, sum(v) FROM in_orc GROUP BY s
       json-input  | nested             | SELECT k, max(size(a)) FROM in_nested GROUP BY k
       csv-input   | Divide would move  | SELECT k, count(*) FROM in_csv WHERE v <> 0 AND id / v > 9 GROUP BY k
       csv-input   | Rand               | SELECT k, count(*) FROM in_csv WHERE rand(7) < 0.5 GROUP BY k
@@ -104,6 +103,35 @@ class TuningIT {
     assertThat(explain(query).lines())
         .filteredOn(line -> line.startsWith("Veto: Comet with " + name))
         .anyMatch(line -> line.contains(reason));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      true  | none   | concat('s', id % 3)
+      true  | zlib   | if(id > 1500, NULL, repeat('s', id % 300))
+      false | none   | if(id = 1999, string(X'61FF'), concat('z', id % 3))
+      false | snappy | if(id = 1999, string(X'6DFF'), if(id % 2 = 0, 'a', 'z'))
+      false | zstd   | concat(md5(string(id)), string(X'FF'))
+      """)
+  void orcStringsGoThroughArrowOnlyIfTheirDictionariesAreAscii(
+      boolean isConverted, String codec, String value, @TempDir Path directory) {
+    SparkSession session = favouring("orc-input");
+    Sessions.plainSpark()
+        .range(0, 2000, 1, 2)
+        .selectExpr("id", value + " S")
+        .write()
+        .mode("overwrite")
+        .option("compression", codec)
+        .orc(directory.toString());
+    Dataset<Row> query =
+        session.read().schema("s STRING").orc(directory.toString()).groupBy("s").count();
+
+    assertThat(explain(query))
+        .contains(isConverted ? "Switch: orc-input" : "may not be valid UTF-8");
   }
 
   @Test

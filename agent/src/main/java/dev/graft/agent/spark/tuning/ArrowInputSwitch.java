@@ -7,6 +7,8 @@ import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.cost.CostCalculator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -87,20 +89,22 @@ final class ArrowInputSwitch extends NativeInputSwitch {
     String corruptRecord =
         ScalaReflection.optional(scan.relation().options().get("columnNameOfCorruptRecord"))
             .orElse(scan.conf().columnNameOfCorruptRecord());
+    List<String> rawText = new ArrayList<>();
     for (Attribute column : SparkMethod.OUTPUT.list(scan, Attribute.class)) {
       if (!CompatibleExpressions.isFlat(column.dataType())) {
         return Optional.of("it reads a nested or unusual type");
       }
-      boolean isRawText =
+      boolean isRaw =
           isOrc()
-              ? scan.relation().dataSchema().getFieldIndex(column.name()).isDefined()
+              ? !scan.relation().partitionSchema().getFieldIndex(column.name()).isDefined()
               : column.name().equalsIgnoreCase(corruptRecord);
-      if (isRawText && column.dataType() instanceof StringType) {
-        return Optional.of(
-            "it reads strings that may not be valid UTF-8, which Arrow would change");
+      if (isRaw && column.dataType() instanceof StringType) {
+        rawText.add(column.name());
       }
     }
-    return Optional.empty();
+    return rawText.isEmpty() || (isOrc() && OrcDictionaries.holdOnlyAscii(scan, rawText))
+        ? Optional.empty()
+        : Optional.of("it reads strings that may not be valid UTF-8, which Arrow would change");
   }
 
   /**

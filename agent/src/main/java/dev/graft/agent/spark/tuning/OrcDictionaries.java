@@ -1,0 +1,141 @@
+package dev.graft.agent.spark.tuning;
+
+import static java.util.Collections.emptyList;
+
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.ScanFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.orc.CompressionCodec;
+import org.apache.orc.OrcConf;
+import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.BufferChunk;
+import org.apache.orc.impl.InStream;
+import org.apache.orc.impl.OrcCodecPool;
+import org.apache.orc.impl.RecordReaderImpl;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.internal.SessionState;
+
+/**
+ * Shows that string columns of ORC files hold only ASCII, and so no invalid UTF-8. A column of few
+ * distinct values has them all in a small dictionary in each stripe, so no row needs to be read.
+ */
+final class OrcDictionaries {
+  /** Each stripe takes a few requests to the file system, while the query waits. */
+  private static final int MAX_STRIPES = 100;
+
+  private static final int MAX_DICTIONARY_BYTES = 1 << 20;
+
+  private final List<String> columns;
+  private final Configuration conf;
+  private int stripes;
+
+  private OrcDictionaries(List<String> columns, Configuration conf) {
+    this.columns = columns;
+    this.conf = conf;
+  }
+
+  /** It is false too wherever the dictionaries cannot tell. */
+  static boolean holdOnlyAscii(FileSourceScanExec scan, List<String> columns) {
+    HadoopFsRelation relation = scan.relation();
+    Configuration conf =
+        ((SessionState) SparkMethod.SESSION_STATE.call(SparkMethod.RELATION_SESSION.call(relation)))
+            .newHadoopConfWithOptions(relation.options());
+    if (!(relation.location() instanceof PartitioningAwareFileIndex
+            || relation.location() instanceof CatalogFileIndex)
+        || OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(conf)) {
+      return false;
+    }
+    List<FileStatus> files = ScanFiles.list(scan);
+    return files.size() <= MAX_STRIPES
+        && files.stream().allMatch(new OrcDictionaries(columns, conf)::isAscii);
+  }
+
+  private boolean isAscii(FileStatus file) {
+    try (Reader reader =
+            OrcFile.createReader(
+                file.getPath(), OrcFile.readerOptions(conf).maxLength(file.getLen()));
+        RecordReaderImpl footers = (RecordReaderImpl) reader.rows(reader.options().range(0, 0));
+        FSDataInputStream bytes = file.getPath().getFileSystem(conf).open(file.getPath())) {
+      List<Integer> ids = idsIn(reader.getSchema());
+      stripes += reader.getStripes().size();
+      if (stripes > MAX_STRIPES || ids.isEmpty() || reader.getEncryptionVariants().length > 0) {
+        return false;
+      }
+      for (StripeInformation stripe : reader.getStripes()) {
+        OrcProto.StripeFooter footer = footers.readStripeFooter(stripe);
+        if (!ids.stream()
+            .allMatch(id -> footer.getColumns(id).getKind().name().startsWith("DICTIONARY"))) {
+          return false;
+        }
+        long offset = stripe.getOffset();
+        for (OrcProto.Stream stream : footer.getStreamsList()) {
+          if (stream.getKind() == OrcProto.Stream.Kind.DICTIONARY_DATA
+              && ids.contains(stream.getColumn())
+              && !isAscii(reader, bytes, offset, stream.getLength())) {
+            return false;
+          }
+          offset += stream.getLength();
+        }
+      }
+      return true;
+    } catch (IOException | RuntimeException e) {
+      // The query will report a file that it cannot read, or skip it if it is set to.
+      return false;
+    }
+  }
+
+  private static boolean isAscii(Reader reader, FSDataInputStream file, long offset, long length)
+      throws IOException {
+    if (length > MAX_DICTIONARY_BYTES) {
+      return false;
+    }
+    byte[] stored = new byte[(int) length];
+    file.readFully(offset, stored);
+    CompressionCodec codec = OrcCodecPool.getCodec(reader.getCompressionKind());
+    try (InputStream dictionary =
+        InStream.create(
+            "dictionary",
+            new BufferChunk(ByteBuffer.wrap(stored), 0),
+            0,
+            length,
+            InStream.options().withCodec(codec).withBufferSize(reader.getCompressionSize()))) {
+      for (int count = 0; count <= MAX_DICTIONARY_BYTES; count++) {
+        int next = dictionary.read();
+        if (next < 0 || next > Byte.MAX_VALUE) {
+          return next < 0;
+        }
+      }
+      return false;
+    } finally {
+      OrcCodecPool.returnCodec(reader.getCompressionKind(), codec);
+    }
+  }
+
+  /** It is empty if the file lacks a column, because Spark may then match them by position. */
+  private List<Integer> idsIn(TypeDescription schema) {
+    List<Integer> ids = new ArrayList<>();
+    List<String> names = schema.getFieldNames();
+    for (int index = 0; index < names.size(); index++) {
+      if (columns.stream().anyMatch(names.get(index)::equalsIgnoreCase)) {
+        ids.add(schema.getChildren().get(index).getId());
+      }
+    }
+    return columns.stream().allMatch(column -> names.stream().anyMatch(column::equalsIgnoreCase))
+        ? ids
+        : emptyList();
+  }
+}
