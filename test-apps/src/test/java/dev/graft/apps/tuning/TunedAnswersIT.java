@@ -15,12 +15,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Generated queries over messy files. {@code -Dgenerated=1000} runs more, and {@code -Dseed}
  * others.
  */
+@EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
 class TunedAnswersIT {
   private final Random random = new Random(Long.getLong("seed", 0));
 

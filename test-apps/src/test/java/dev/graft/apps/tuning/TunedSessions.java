@@ -21,6 +21,8 @@ final class TunedSessions {
 
   static SparkSession favouring(String... names) {
     SparkSession session = set(set(Sessions.stock(), TUNING, true), Sessions.THRESHOLD, 0);
+    // Or what Comet adds to each task and stage would outweigh all work on a few rows.
+    set(set(session, "spark.comet.cbo.speedup.task", 1), "spark.comet.cbo.speedup.stage", 1);
     for (String name : SWITCHES) {
       set(session, "spark.comet.cbo.switch." + name, 0);
     }

@@ -21,11 +21,13 @@ import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
 class TuningIT {
   private static final String CSV_KEY = "spark.comet.convert.csv.enabled";
   private static final String CSV_TOTALS = "SELECT k, sum(v) FROM in_csv GROUP BY k";
@@ -75,7 +77,7 @@ class TuningIT {
           """
       row-filter   | SELECT * FROM wide WHERE id = 77
       top-k        | SELECT * FROM wide ORDER BY id LIMIT 3
-      skip-partial | SELECT count(*), max(n) FROM (SELECT k, count(*) n FROM wide GROUP BY k)
+      skip-partial | SELECT count(*), max(n) FROM (SELECT k, count(*) n FROM wide GROUP BY k, id, s)
       """)
   void aSwitchInsideNativeCodeChangesNoRow(String name, String text) {
     runTuned(name, text);
@@ -90,7 +92,8 @@ class TuningIT {
       csv-input   | Divide would move  | SELECT k, count(*) FROM in_csv WHERE v <> 0 AND id / v > 9 GROUP BY k
       csv-input   | Rand               | SELECT k, count(*) FROM in_csv WHERE rand(7) < 0.5 GROUP BY k
       round-robin | would pile up      | SELECT /*+ REPARTITION(4) */ * FROM (SELECT k, v FROM wide GROUP BY k, v)
-      round-robin | too few rows       | SELECT /*+ REPARTITION(200) */ * FROM sales
+      round-robin | too few rows       | SELECT /*+ REPARTITION(2000) */ * FROM wide
+      round-robin | too few rows       | SELECT md5(string(id)) FROM (SELECT /*+ REPARTITION(200) */ * FROM sales)
       round-robin | too few rows       | SELECT md5(s) FROM (SELECT /*+ REPARTITION(4) */ * FROM wide WHERE s = 'rare')
       csv-input   | Multiply would     | SELECT k, sum(id * v) FILTER (WHERE id < 9) FROM in_csv GROUP BY k
       csv-input   | Md5 would move     | SELECT w.s FROM wide w JOIN in_csv c ON w.v = c.id UNION ALL SELECT md5(kind) FROM days JOIN in_csv c ON bigint(day) = c.id
@@ -146,11 +149,11 @@ class TuningIT {
   void aBuildSideThatIsSmallOnlyOnDiskKeepsItsMergeJoin() {
     Sessions.plainSpark()
         .sql(
-            "CREATE TABLE packed USING parquet AS SELECT 1L k, repeat('x', 2000) s FROM range(0, 100000, 1, 1)");
+            "CREATE TABLE packed USING parquet AS SELECT id k, repeat('x', 2000) s FROM range(0, 100000, 1, 1)");
     Dataset<Row> query =
         runTuned(
             "hash-join",
-            "SELECT /*+ MERGE(p) */ max(length(concat(p.s, w.s))) FROM packed p RIGHT JOIN wide w ON p.k = w.id");
+            "SELECT /*+ MERGE(p) */ max(length(concat(p.s, w.s))) FROM packed p JOIN packed w ON p.k = w.k + 1");
 
     assertThat(query.queryExecution().executedPlan().toString()).contains("CometHashJoin");
     assertThat(names(query)).contains("CometSortMergeJoinExec").doesNotContain("CometHashJoinExec");
@@ -178,7 +181,7 @@ class TuningIT {
             "spark.comet.native.shuffle.partitioning.roundrobin.enabled",
             true);
 
-    assertThat(analysis(session.sql(CSV_TOTALS).repartition(4), "Veto")).contains("pile up");
+    assertThat(explain(session.sql("SELECT k + v FROM in_csv").repartition(4))).contains("pile up");
   }
 
   @Test

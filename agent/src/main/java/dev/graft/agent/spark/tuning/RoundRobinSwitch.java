@@ -77,10 +77,10 @@ final class RoundRobinSwitch extends CometSwitch {
             return Optional.of(
                 "Comet would place the rows by their hash, and equal rows would pile up");
           }
-          // A filter may keep far fewer rows than estimated, and leave the work above it to one
-          // task.
+          // Far fewer rows than estimated would leave the work above the shuffle to one task.
           boolean isGuessed =
-              input.flatten().stream().anyMatch(each -> each.kind() == OperatorKind.FILTER);
+              input.flatten().stream()
+                  .anyMatch(each -> each.kind() == OperatorKind.FILTER || each.isSizeUnknown());
           return shuffle.rows() < LEAST_ROWS_PER_BLOCK * input.tasks() * shuffle.partitions()
                   || (isGuessed && !isOnlyWritten(shuffle, stock))
               ? Optional.of("there may be too few rows to fill the partitions evenly")
