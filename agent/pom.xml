@@ -71,7 +71,9 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeScope>provided</includeScope>
+              <!-- Not only "provided": Graft and Spark share libraries. -->
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>dev.graft,net.bytebuddy,info.picocli</excludeGroupIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>

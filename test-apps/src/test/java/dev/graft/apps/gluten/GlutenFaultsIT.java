@@ -67,7 +67,8 @@ class GlutenFaultsIT {
               assertThat(delivered).isEqualTo(stock.get(method));
             }
           };
-      for (String method : FaultInjector.reachedBy(work, ".*")) {
+      // The advice at a method's exit is one assignment, in which nothing can fail.
+      for (String method : FaultInjector.reachedBy(work, "(?!.*ConfAdvice\\.exit).*")) {
         for (FaultInjector.Fault fault : FaultInjector.Fault.values()) {
           FaultInjector.inject(method, fault, work);
         }

@@ -106,8 +106,8 @@ class ReplayIT {
       Object expected = call.has("throws") ? call.get("throws") : call.get("output");
       assertThat((Object) report.get("first")).as("%s", call.get("case")).isEqualTo(expected);
       assertThat((Object) report.get("second")).as("%s", call.get("case")).isEqualTo(expected);
-      // Only an exception is left to Gluten the second time.
-      assertThat(report.get("secondRanStandIn").asBoolean() && call.has("output")).isFalse();
+      // A fork may differ on any call, so Gluten's own method runs each time.
+      assertThat(report.get("secondRanStandIn").asBoolean()).isEqualTo(Gluten.REAL_JARS == null);
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
+import dev.graft.apps.harness.TunedSessions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,11 +4,12 @@ import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Plans.explain;
 import static dev.graft.apps.harness.Plans.names;
 import static dev.graft.apps.harness.Sessions.set;
-import static dev.graft.apps.tuning.TunedSessions.favouring;
+import static dev.graft.apps.harness.TunedSessions.favouring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Sessions;
+import dev.graft.apps.harness.TunedSessions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

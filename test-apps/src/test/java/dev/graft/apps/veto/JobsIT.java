@@ -26,11 +26,12 @@ class JobsIT {
 
     List<String> candidates = new HistoryFiles(directory.resolve("history"), "").runs("candidate");
     System.out.printf(
-        "%d of %d jobs agree; %d of %d recorded runs were on Spark%n",
+        "%d of %d jobs agree; %d of %d recorded runs were on Spark, and %d had a switch%n",
         Collections.frequency(jobs.out(), "agrees"),
         count,
         Collections.frequency(candidates, "spark"),
-        candidates.size());
+        candidates.size(),
+        candidates.stream().filter(name -> !name.matches("spark|comet")).count());
     assertThat(jobs.out()).hasSize(count).isSubsetOf("agrees", "as on stock Comet");
     assertThat(jobs.out()).filteredOn("agrees"::equals).hasSizeGreaterThan(count * 2 / 3);
     assertThat(candidates).contains("spark", "comet");

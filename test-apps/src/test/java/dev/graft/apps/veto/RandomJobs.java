@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.expr;
 
 import dev.graft.apps.harness.QueryGenerator;
 import dev.graft.apps.harness.Sessions;
+import dev.graft.apps.harness.TunedSessions;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -16,7 +17,8 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Runs generated jobs, each several times, with a history and a random threshold for every action.
- * A job runs several actions on one DataFrame, and checks that they agree with each other.
+ * One of the runs is tuned. A job runs several actions on one DataFrame, and checks that they agree
+ * with each other.
  */
 public final class RandomJobs {
   private static final int RUNS = 3;
@@ -40,7 +42,9 @@ public final class RandomJobs {
     for (int seed = first; seed < first + Integer.parseInt(arguments[1]); seed++) {
       String outcome = "agrees";
       for (int run = 0; run < RUNS && outcome.equals("agrees"); run++) {
-        outcome = new RandomJobs(Sessions.choosing(), seed, run).outcome();
+        SparkSession session =
+            run == seed % RUNS ? TunedSessions.favouringAll() : Sessions.choosing();
+        outcome = new RandomJobs(session, seed, run).outcome();
       }
       boolean isCometsOwn =
           !outcome.equals("agrees") && !new RandomJobs(stock, seed, 0).outcome().equals("agrees");

@@ -1,13 +1,12 @@
-package dev.graft.apps.tuning;
+package dev.graft.apps.harness;
 
 import static dev.graft.apps.harness.Sessions.set;
 
-import dev.graft.apps.harness.Sessions;
 import org.apache.spark.sql.SparkSession;
 
 /** Sessions in which a switch is worth it on any table, however small. */
-final class TunedSessions {
-  static final String TUNING = "spark.graft.tuning.enabled";
+public final class TunedSessions {
+  public static final String TUNING = "spark.graft.tuning.enabled";
 
   private static final String[] SWITCHES =
       "csv-input json-input orc-input shuffle-input round-robin skip-partial row-filter top-k hash-join native-range"
@@ -15,11 +14,11 @@ final class TunedSessions {
 
   private TunedSessions() {}
 
-  static SparkSession favouringAll() {
+  public static SparkSession favouringAll() {
     return favouring(SWITCHES);
   }
 
-  static SparkSession favouring(String... names) {
+  public static SparkSession favouring(String... names) {
     SparkSession session = set(set(Sessions.stock(), TUNING, true), Sessions.THRESHOLD, 0);
     // Or what Comet adds to each task and stage would outweigh all work on a few rows.
     set(set(session, "spark.comet.cbo.speedup.task", 1), "spark.comet.cbo.speedup.stage", 1);
