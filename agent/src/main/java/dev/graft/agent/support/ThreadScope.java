@@ -4,8 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A value that holds on one thread, from the start of a hooked method to its end. Scopes nest. */
 public final class ThreadScope<T> {
+  /** Not private, or leaving would call an accessor first, and could overflow the stack there. */
   @SuppressWarnings("ThreadLocalUsage") // Each scope lives as long as the runtime.
-  private final ThreadLocal<@Nullable Frame> current = new ThreadLocal<>();
+  final ThreadLocal<@Nullable Frame> current = new ThreadLocal<>();
 
   public Frame enter(T value) {
     Frame frame = new Frame(value, current.get());
