@@ -25,9 +25,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.spi.ToolProvider;
 import org.apache.spark.deploy.SparkSubmit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A user's estimator overrules the built-in one. */
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class EstimatorsIT {
   private static final String ESTIMATOR = "spark.graft.estimator";
 

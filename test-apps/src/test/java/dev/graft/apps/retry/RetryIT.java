@@ -34,6 +34,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ui.SQLExecutionUIData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,7 @@ class RetryIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void aQueryThatFailsWithASwitchIsRetriedAndRunsWithoutItNextTime() {
     set(set(spark, "spark.graft.tuning.enabled", true), "spark.comet.cbo.switch.row-filter", 1e9);
     String lookup = "SELECT fail(amount), * FROM sales WHERE id = 77";

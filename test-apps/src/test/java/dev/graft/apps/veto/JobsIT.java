@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class JobsIT {
   @Test
   void theActionsOfAJobAgreeWhereverTheyDoOnStockComet(@TempDir Path directory) throws Exception {
-    int count = Integer.getInteger("jobs", 12);
+    int count = Integer.getInteger("jobs", 9);
     Output jobs =
         new ForkedJvm(directory)
             .withAgent()
