@@ -10,9 +10,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.TextBasedFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SessionState;
@@ -31,9 +29,7 @@ final class FileScanBounds {
 
   SizeBound of(FileSourceScanExec scan, List<Attribute> output) {
     HadoopFsRelation relation = scan.relation();
-    // Other indexes, such as Delta's, may run a job to list their files.
-    if (relation.location() instanceof PartitioningAwareFileIndex
-        || relation.location() instanceof CatalogFileIndex) {
+    if (ScanFiles.canBeListed(relation)) {
       List<FileStatus> files = ScanFiles.list(scan);
       Configuration conf = session.newHadoopConfWithOptions(relation.options());
       if (relation.fileFormat() instanceof ParquetFileFormat && files.size() <= MAX_FOOTERS) {

@@ -29,7 +29,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.internal.SessionState;
 
 /**
  * Reads the least and greatest values of integer columns from the footers of a few of a scan's
@@ -124,9 +123,7 @@ final class ParquetStatistics {
         && relation.location() instanceof PartitioningAwareFileIndex)) {
       return rowGroups;
     }
-    Configuration conf =
-        ((SessionState) SparkMethod.SESSION_STATE.call(SparkMethod.RELATION_SESSION.call(relation)))
-            .newHadoopConfWithOptions(relation.options());
+    Configuration conf = ScanFiles.hadoopConf(relation);
     List<FileStatus> files = ScanFiles.list(scan);
     int step = (files.size() + MAX_FOOTERS - 1) / MAX_FOOTERS;
     for (int index = 0; index < files.size(); index += step) {

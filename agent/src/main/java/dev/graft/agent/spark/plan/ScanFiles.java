@@ -6,12 +6,17 @@ import static java.util.stream.Collectors.toList;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.internal.SessionState;
 
 /** The files that a scan will read at most. */
 public final class ScanFiles {
@@ -22,6 +27,19 @@ public final class ScanFiles {
     return SparkMethod.PARTITION_FILTERS.list(scan, Expression.class).stream()
         .filter(ScanFiles::isSafeToEvaluate)
         .collect(toList());
+  }
+
+  /** Other indexes, such as Delta's, may run a job to list their files. */
+  public static boolean canBeListed(HadoopFsRelation relation) {
+    return relation.location() instanceof PartitioningAwareFileIndex
+        || relation.location() instanceof CatalogFileIndex;
+  }
+
+  /** The configuration with which the scan opens its files. */
+  public static Configuration hadoopConf(HadoopFsRelation relation) {
+    Object session = SparkMethod.RELATION_SESSION.call(relation);
+    return ((SessionState) SparkMethod.SESSION_STATE.call(session))
+        .newHadoopConfWithOptions(relation.options());
   }
 
   /** The files left by static pruning. Unless the index is in memory, this calls the catalog. */

@@ -2,7 +2,6 @@ package dev.graft.agent.spark.tuning;
 
 import static java.util.Collections.emptyList;
 
-import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.plan.ScanFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,10 +23,7 @@ import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcCodecPool;
 import org.apache.orc.impl.RecordReaderImpl;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
-import org.apache.spark.sql.internal.SessionState;
 
 /**
  * Shows that string columns of ORC files hold only ASCII, and so no invalid UTF-8. A column of few
@@ -51,12 +47,8 @@ final class OrcDictionaries {
   /** It is false too wherever the dictionaries cannot tell. */
   static boolean holdOnlyAscii(FileSourceScanExec scan, List<String> columns) {
     HadoopFsRelation relation = scan.relation();
-    Configuration conf =
-        ((SessionState) SparkMethod.SESSION_STATE.call(SparkMethod.RELATION_SESSION.call(relation)))
-            .newHadoopConfWithOptions(relation.options());
-    if (!(relation.location() instanceof PartitioningAwareFileIndex
-            || relation.location() instanceof CatalogFileIndex)
-        || OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(conf)) {
+    Configuration conf = ScanFiles.hadoopConf(relation);
+    if (!ScanFiles.canBeListed(relation) || OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(conf)) {
       return false;
     }
     List<FileStatus> files = ScanFiles.list(scan);
