@@ -28,8 +28,11 @@ final class QueryTimer {
 
   private final SparkSession spark;
   private final String text;
+  private final int firstTurn;
 
-  QueryTimer(SparkSession spark, String text) {
+  /** Takes a number that differs by one from query to query. */
+  QueryTimer(SparkSession spark, String text, int firstTurn) {
+    this.firstTurn = firstTurn;
     this.spark = spark;
     this.text = text;
   }
@@ -66,10 +69,14 @@ final class QueryTimer {
         : first;
   }
 
-  /** Every other round runs backwards, so that a JVM that is still warming up favours nobody. */
+  /**
+   * Every other round runs backwards, and who goes first turns on the query, so that a JVM that is
+   * still warming up favours nobody.
+   */
   Map<SessionSetup, List<Double>> time(Set<SessionSetup> setups, int rounds) {
     Map<SessionSetup, List<Double>> times = new EnumMap<>(SessionSetup.class);
     List<SessionSetup> order = new ArrayList<>(setups);
+    Collections.rotate(order, firstTurn);
     for (int round = 0; round < rounds; round++) {
       for (SessionSetup setup : order) {
         setup.applyTo(spark);

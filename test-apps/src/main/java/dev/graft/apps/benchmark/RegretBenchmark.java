@@ -121,7 +121,7 @@ public final class RegretBenchmark implements Callable<Integer> {
     Workload workload = new Workload(spark, names, scale);
     for (String name : names) {
       Measurement query =
-          new QueryTimer(workload.sessionOf(name), Workload.text(name))
+          new QueryTimer(workload.sessionOf(name), Workload.text(name), names.indexOf(name))
               .measure(Workload.shortName(name), rounds, tried(name, runs));
       Path draft = Files.writeString(directory.resolve("draft"), JSON.writeValueAsString(query));
       Files.move(draft, file(directory, name), StandardCopyOption.ATOMIC_MOVE);

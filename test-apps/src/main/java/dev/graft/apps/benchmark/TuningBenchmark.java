@@ -82,7 +82,7 @@ public final class TuningBenchmark implements Callable<Integer> {
             .add(
                 measure(
                     Workload.shortName(name),
-                    new QueryTimer(workload.sessionOf(name), Workload.text(name)),
+                    new QueryTimer(workload.sessionOf(name), Workload.text(name), names.indexOf(name)),
                     FIXED_SWITCHES));
       }
       if (includesSlowCases) {
@@ -111,7 +111,7 @@ public final class TuningBenchmark implements Callable<Integer> {
           measure(
               name,
               new QueryTimer(
-                  spark, SlowCases.setUp(spark, name, Path.of("benchmark", name).toAbsolutePath())),
+                  spark, SlowCases.setUp(spark, name, Path.of("benchmark", name).toAbsolutePath()), results.size()),
               SPARK));
     }
     System.out.printf(
