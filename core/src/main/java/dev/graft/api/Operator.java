@@ -19,6 +19,7 @@ public final class Operator {
   private final double files;
   private final double skippableRows;
   private final boolean sizeUnknown;
+  private final boolean measured;
   private final List<Column> columns;
   private final List<Expression> expressions;
   private final List<Operator> inputs;
@@ -34,6 +35,7 @@ public final class Operator {
     files = Values.amount("files", builder.files);
     skippableRows = Values.amount("skippableRows", builder.skippableRows);
     sizeUnknown = builder.sizeUnknown;
+    measured = builder.measured;
     columns = Values.copy(builder.columns);
     expressions = Values.copy(builder.expressions);
     inputs = Values.copy(builder.inputs);
@@ -102,6 +104,11 @@ public final class Operator {
     return sizeUnknown;
   }
 
+  /** Whether its rows were measured in an earlier run of the query, and scaled to today's input. */
+  public boolean isMeasured() {
+    return measured;
+  }
+
   /** The columns that it puts out. */
   public List<Column> columns() {
     return columns;
@@ -151,6 +158,7 @@ public final class Operator {
     private double files;
     private double skippableRows;
     private boolean sizeUnknown;
+    private boolean measured;
     private List<Column> columns = Collections.emptyList();
     private List<Expression> expressions = Collections.emptyList();
     private List<Operator> inputs = Collections.emptyList();
@@ -189,6 +197,11 @@ public final class Operator {
 
     public Builder sizeUnknown(boolean sizeUnknown) {
       this.sizeUnknown = sizeUnknown;
+      return this;
+    }
+
+    public Builder measured(boolean measured) {
+      this.measured = measured;
       return this;
     }
 

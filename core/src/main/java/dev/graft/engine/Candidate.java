@@ -1,5 +1,9 @@
 package dev.graft.engine;
 
+import java.util.Arrays;
+import java.util.List;
+import static java.util.Collections.emptyList;
+
 import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonMap;
 
@@ -15,7 +19,7 @@ import java.util.TreeMap;
 @AutoValue
 public abstract class Candidate {
   public static final Candidate SPARK =
-      new AutoValue_Candidate("spark", Engine.SPARK, emptyMap(), emptyMap());
+      new AutoValue_Candidate("spark", Engine.SPARK, emptyMap(), emptyMap(), emptyList());
   public static final Candidate COMET = comet("comet", emptyMap());
 
   Candidate() {}
@@ -32,13 +36,18 @@ public abstract class Candidate {
 
   public static Candidate comet(String name, Map<String, String> settings) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, Collections.unmodifiableMap(new TreeMap<>(settings)), emptyMap());
+        name, Engine.COMET, Collections.unmodifiableMap(new TreeMap<>(settings)), emptyMap(), emptyList());
   }
 
   /** Comet with one switch, which is estimated to save that share of stock Comet's time. */
   public static Candidate withSwitch(String name, Map<String, String> settings, double gain) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, comet(name, settings).settings(), singletonMap(name, gain));
+        name, Engine.COMET, comet(name, settings).settings(), singletonMap(name, gain), emptyList());
+  }
+
+  /** Comet with more broadcast joins, which are estimated to save that share of its time. */
+  public static Candidate withBroadcasts(String name, List<Broadcast> broadcasts, double gain) {
+    return new AutoValue_Candidate(name, Engine.COMET, emptyMap(), singletonMap(name, gain), broadcasts);
   }
 
   /** As it stands in the history. */
@@ -52,6 +61,8 @@ public abstract class Candidate {
    * For each switch that tuning has picked, the share of stock Comet's time that it should save.
    */
   public abstract Map<String, Double> gains();
+
+  public abstract List<Broadcast> broadcasts();
 
   /** Its estimated time over that of its engine as the session has set it up. */
   public double relativeCost() {
@@ -70,7 +81,22 @@ public abstract class Candidate {
         String.join("+", gains.keySet()),
         Engine.COMET,
         Collections.unmodifiableMap(settings),
-        Collections.unmodifiableMap(gains));
+        Collections.unmodifiableMap(gains), broadcasts().isEmpty() ? other.broadcasts() : broadcasts());
+  }
+
+  /** The switches in the name of a candidate. */
+  public static List<String> switchesOf(String name) {
+    return Arrays.asList(name.split("\\+", -1));
+  }
+
+  /** Whether it is the candidate of that name, or has all of that one's switches. */
+  public boolean includes(String other) {
+    return name().equals(other) || gains().keySet().containsAll(switchesOf(other));
+  }
+
+  /** Whether it is one of the two engines as the session has set it up. */
+  public boolean isPlain() {
+    return isStock() || equals(SPARK);
   }
 
   /** Whether it runs the query exactly as the session would without Graft. */
@@ -83,6 +109,6 @@ public abstract class Candidate {
     if (engine() == Engine.SPARK) {
       return "Spark";
     }
-    return settings().isEmpty() ? "Comet" : "Comet with " + name();
+    return isStock() ? "Comet" : "Comet with " + name();
   }
 }

@@ -43,7 +43,7 @@ public final class EngineKeys {
       Setting.of(
               "spark.graft.tuning.enabled",
               ValueFormat.flag(),
-              "Also choose Comet's switches for each query")
+              "Also choose Comet's switches for each query, and with a history the joins that it broadcasts")
           .withDefault(false);
 
   public static final Setting<Boolean> RETRY =

@@ -48,8 +48,7 @@ public final class Explanation {
         "Estimated rows: "
             + rows(rowsRead())
             + " read, "
-            + rows(estimate.plan().rows())
-            + " in the result");
+            + rows(estimate.plan().rows()) + " in the result", "Sizes: " + sizes());
     recommendation
         .candidate()
         .gains()
@@ -107,7 +106,7 @@ public final class Explanation {
       return "every candidate is vetoed, so the query runs as it would without Graft";
     }
     return decision.vetoes().stream()
-        .filter(veto -> veto.candidate().settings().isEmpty() || veto.kind() == Veto.Kind.FAILURE)
+        .filter(veto -> veto.candidate().isPlain() || veto.kind() == Veto.Kind.FAILURE)
         .map(Veto::toString)
         .findFirst()
         .orElseGet(this::comparisonWithThreshold);
@@ -125,7 +124,7 @@ public final class Explanation {
 
   private boolean isPlainSpark() {
     return count(Engine.COMET) == 0
-        && decision.candidate().settings().isEmpty()
+        && decision.candidate().isPlain()
         && decision.vetoes().stream().noneMatch(veto -> veto.kind() == Veto.Kind.FAILURE);
   }
 
@@ -140,6 +139,14 @@ public final class Explanation {
     return operators.stream()
         .filter(operator -> operator.engine() == engine && !isTransition(operator))
         .count();
+  }
+
+  private String sizes() {
+    long measured = operators.stream().filter(Operator::isMeasured).count();
+    return measured == 0
+        ? "estimated"
+        : "measured for " + measured + " operators, estimated for " + (operators.size() - measured)
+            + "; the result's is " + (estimate.plan().isMeasured() ? "measured" : "estimated");
   }
 
   private double rowsRead() {

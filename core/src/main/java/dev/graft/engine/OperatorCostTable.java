@@ -22,7 +22,7 @@ final class OperatorCostTable {
   String table() {
     StringBuilder text = new StringBuilder();
     decider().ifPresent(line -> text.append(line).append('\n'));
-    text.append(line("Operator", "Rows", "Bytes", "Spark", "Comet"));
+    text.append(line("Operator", "Rows", "Bytes", "Spark", "Comet", "Size"));
     appendTree(text, estimate.plan(), 0, "");
     return text.toString();
   }
@@ -58,13 +58,13 @@ final class OperatorCostTable {
             rows(operator.rows()),
             rows(operator.bytes()),
             cost.map(known -> time(known.spark())).orElse("-"),
-            cost.map(known -> time(known.comet())).orElse("-")));
+            cost.map(known -> time(known.comet())).orElse("-"), operator.isMeasured() ? "measured" : "estimated"));
     operator.subqueries().forEach(subquery -> appendTree(text, subquery, depth + 1, "subquery "));
     operator.inputs().forEach(input -> appendTree(text, input, depth + 1, ""));
   }
 
-  private static String line(String name, String rows, String bytes, String spark, String comet) {
+  private static String line(String name, String rows, String bytes, String spark, String comet, String size) {
     return String.format(
-        "%-" + NAME_WIDTH + "s %15s %17s %14s %14s\n", name, rows, bytes, spark, comet);
+        "%-" + NAME_WIDTH + "s %15s %17s %14s %14s  %s\n", name, rows, bytes, spark, comet, size);
   }
 }

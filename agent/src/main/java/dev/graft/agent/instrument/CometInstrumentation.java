@@ -26,6 +26,7 @@ public final class CometInstrumentation implements InstrumentationModule {
   private static final String QUERY_EXECUTION_OBJECT = QUERY_EXECUTION + "$";
   private static final String SQL_EXECUTION = "org.apache.spark.sql.execution.SQLExecution$";
   private static final String AQE = "org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec";
+  private static final String AQE_COST = "org.apache.spark.sql.execution.adaptive.SimpleCostEvaluator";
   private static final String SORT_RULE = "org.apache.spark.sql.execution.RemoveRedundantSorts$";
   private static final String CACHE = "org.apache.spark.sql.execution.columnar.InMemoryRelation$";
   private static final String CONNECT =
@@ -60,6 +61,7 @@ public final class CometInstrumentation implements InstrumentationModule {
         EXEC_RULE,
         SQL_EXECUTION,
         AQE,
+        AQE_COST,
         SORT_RULE,
         CACHE,
         COMMIT_PROTOCOL,
@@ -89,7 +91,10 @@ public final class CometInstrumentation implements InstrumentationModule {
         return Arrays.asList(
             // The block that makes the first plan. Advice on a constructor misses its exceptions.
             new Hook(AqeAdvice.class, "SparkPlan $anonfun$initialPlan$1(AdaptiveSparkPlanExec)"),
-            new Hook(AqeAdvice.class, "Object withFinalPlanUpdate(Function1)"));
+            new Hook(AqeAdvice.class, "Object withFinalPlanUpdate(Function1)"),
+            new Hook(ReOptimizeAdvice.class, "Option reOptimize(LogicalPlan)"));
+      case AQE_COST:
+        return singletonList(new Hook(EvaluateCostAdvice.class, "Cost evaluateCost(SparkPlan)"));
       case SQL_CONF:
         return singletonList(
             new Hook(GetConfStringAdvice.class, "String getConfString(String, String)"));
@@ -207,6 +212,22 @@ public final class CometInstrumentation implements InstrumentationModule {
       if (scope != null) {
         scope.leave();
       }
+    }
+  }
+
+  /** Withdraws a broadcast of Graft's whose build side has turned out too large. */
+  static final class ReOptimizeAdvice {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) Object plan) {
+      plan = GraftRuntime.get().comet().scope().beforeReplanning(plan);
+    }
+  }
+
+  /** Makes AQE take the plan without that broadcast. */
+  static final class EvaluateCostAdvice {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Argument(0) Object plan, @Advice.Return(readOnly = false, typing = DYNAMIC) Object cost) {
+      cost = GraftRuntime.get().comet().scope().adjustCost(plan, cost);
     }
   }
 

@@ -110,7 +110,7 @@ final class HistoryJson {
     return Arrays.stream(type.getDeclaredFields()).map(Field::getName).collect(toSet());
   }
 
-  private static double amount(@Nullable Number stored) {
+  static double amount(@Nullable Number stored) {
     double amount = requireNonNull(stored).doubleValue();
     if (!(amount >= 0 && Double.isFinite(amount))) {
       throw new IllegalArgumentException("an amount is negative or infinite");
@@ -118,7 +118,7 @@ final class HistoryJson {
     return amount;
   }
 
-  private static String upperCase(@Nullable String stored) {
+  static String upperCase(@Nullable String stored) {
     return requireNonNull(stored).toUpperCase(Locale.ROOT);
   }
 
@@ -138,69 +138,4 @@ final class HistoryJson {
     }
   }
 
-  static final class StoredRun {
-    @Nullable String id;
-    @Nullable Long startedAt;
-    @Nullable String candidate;
-    @Nullable String basis;
-    @Nullable Number estimatedSpeedup;
-    @Nullable Number threshold;
-    @Nullable Number inputBytes;
-    @Nullable Boolean cold;
-    @Nullable String outcome;
-    @Nullable Number millis;
-    @Nullable Number peakBytes;
-
-    // Format 1 has none of these.
-    @Nullable String driver;
-    @Nullable Number elapsedMillis;
-    @Nullable String failure;
-    @Nullable String failureCause;
-    @Nullable String sparkVeto;
-
-    static StoredRun of(Run run) {
-      StoredRun stored = new StoredRun();
-      stored.id = run.id();
-      stored.startedAt = run.startedAt();
-      stored.candidate = run.candidate();
-      stored.basis = run.basis().name().toLowerCase(Locale.ROOT);
-      stored.estimatedSpeedup = run.estimate();
-      stored.threshold = run.threshold();
-      stored.inputBytes = Math.round(run.inputBytes());
-      stored.cold = run.cold();
-      stored.outcome = run.outcome().name().toLowerCase(Locale.ROOT);
-      stored.millis = Math.round(run.millis());
-      stored.peakBytes = Math.round(run.peakBytes());
-      stored.driver = run.driver();
-      stored.elapsedMillis = Math.round(run.elapsedMillis());
-      stored.failure = run.failure().map(Failure::exceptionClass).orElse(null);
-      stored.failureCause =
-          run.failure()
-              .map(failure -> failure.cause().name().toLowerCase(Locale.ROOT))
-              .orElse(null);
-      stored.sparkVeto = run.sparkVeto().isEmpty() ? null : run.sparkVeto();
-      return stored;
-    }
-
-    Run.Builder toBuilder() {
-      return Run.builder()
-          .id(requireNonNull(id))
-          .startedAt(requireNonNull(startedAt))
-          .candidate(requireNonNull(candidate))
-          .basis(DecisionBasis.valueOf(upperCase(basis)))
-          .estimate(amount(estimatedSpeedup))
-          .threshold(amount(threshold))
-          .inputBytes(amount(inputBytes))
-          .cold(requireNonNull(cold))
-          .outcome(Run.Outcome.valueOf(upperCase(outcome)))
-          .millis(amount(millis))
-          .peakBytes(amount(peakBytes))
-          .driver(driver == null ? "" : driver)
-          .elapsedMillis(elapsedMillis == null ? 0 : amount(elapsedMillis))
-          .failure(
-              Optional.ofNullable(failure)
-                  .map(name -> Failure.of(name, Failure.Cause.valueOf(upperCase(failureCause)))))
-          .sparkVeto(sparkVeto == null ? "" : sparkVeto);
-    }
-  }
 }

@@ -1,5 +1,9 @@
 package dev.graft.agent.store;
 
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.Map;
+
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
@@ -23,7 +27,7 @@ final class Histories {
             .inputBytes(1e9)
             .outcome(Run.Outcome.FINISHED)
             .millis(1200)
-            .peakBytes(4096)
+            .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
             .build();
     return QueryHistory.of(query, "nightly \"é\"", List.of("shop.sales"), List.of(run));
   }

@@ -17,9 +17,14 @@ final class CandidateComparison {
 
   private static final int LEAST_WINS = 2;
   private static final int MAX_SAMPLES = 8;
-  private static final double ESTIMATE_VARIANCE = 0.35 * 0.35;
+  
+  /** What a trial costs in usual runs, however fast it is, because it could fail. */
+  private static final double TRIAL_RISK = 0.1;
 
-  /** What each later run adds to the variance of a sample, as things change unseen. */
+  /** With this slope, the logistic curve is close to the normal distribution, with heavier tails. */
+  private static final double LOGISTIC_SLOPE = 1.7;
+
+/** What each later run adds to the variance of a sample, as things change unseen. */
   private static final double AGEING = 0.025 * 0.025;
 
   final Candidate challenger;
@@ -42,7 +47,7 @@ final class CandidateComparison {
       RunSeries series,
       Candidate challenger,
       Candidate incumbent,
-      double estimate,
+      Gaussian estimate,
       double handicap) {
     this.series = series;
     this.challenger = challenger;
@@ -71,7 +76,7 @@ final class CandidateComparison {
     measured = then.blurredBy(baselineVariance);
     expected =
         now.blurredBy(baselineVariance)
-            .and(new Gaussian(estimate - change / 2, ESTIMATE_VARIANCE + square(change)));
+            .and(new Gaussian(estimate.mean - change / 2, square(estimate.deviation()) + square(change)));
   }
 
   boolean hasEvidence() {
@@ -84,17 +89,24 @@ final class CandidateComparison {
         && measured.mean + handicap < -Math.max(MARGIN, SURE * measured.deviation());
   }
 
-  /** Whether the challenger would win if it were so many deviations better than expected. */
-  boolean couldWin(double deviations) {
-    return score(deviations) < -MARGIN;
+    /** Lower is better. */
+  double score() {
+    return expected.mean + handicap;
   }
 
-  /** Lower is better. */
-  double score(double deviations) {
-    return expected.mean + handicap - deviations * expected.deviation();
+  /**
+   * What the trials that a switch needs would gain over so many later runs, less what they would
+   * lose themselves, in runs of the incumbent.
+   */
+  double valueOfTrial(double laterRuns) {
+    double spread = expected.deviation() / LOGISTIC_SLOPE;
+    // The mean of what the challenger wins, where a loss counts as nothing.
+    double gain = spread * Math.log1p(Math.exp(-(score() + MARGIN) / spread));
+    double loss = Math.exp(expected.mean + square(expected.deviation()) / 2) - 1;
+    return gain * laterRuns - LEAST_WINS * loss - TRIAL_RISK;
   }
 
-  /** The time of a trial, in runs of the incumbent. */
+/** The time of a trial, in runs of the incumbent. */
   double expectedCost() {
     return Math.exp(expected.mean);
   }

@@ -38,8 +38,14 @@ public final class HistoryKeys {
               "The share of a usual run that each run adds to that budget")
           .withDefault(0.05);
 
+  public static final Setting<String> QUERY_NAME =
+      Setting.of(
+          "spark.graft.query.name",
+          ValueFormat.text("any text"),
+          "Names the session's next queries, and stands in for the paths in their fingerprints");
+
   public static final List<Setting<?>> ALL =
-      Collections.unmodifiableList(Arrays.asList(DIRECTORY, DEADLINE, BUDGET_RUNS, BUDGET_SHARE));
+      Collections.unmodifiableList(Arrays.asList(DIRECTORY, DEADLINE, BUDGET_RUNS, BUDGET_SHARE, QUERY_NAME));
 
   private HistoryKeys() {}
 }

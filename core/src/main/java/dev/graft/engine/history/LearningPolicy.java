@@ -1,5 +1,7 @@
 package dev.graft.engine.history;
 
+import java.util.function.Predicate;
+
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
@@ -20,12 +22,15 @@ public final class LearningPolicy {
   /** A query that has not come back twice may never come back. */
   private static final int RUNS_BEFORE_TRIAL = 2;
 
-  /** In deviations: a likely winner may use up the budget, and a long shot only what overflows. */
-  private static final double LIKELY = 1;
+    /** For each time that a query has run, it is expected to run so many more. */
+  private static final double LATER_RUNS_PER_RUN = 2;
 
-  private static final double LONG_SHOT = 2;
+  /** The deviation of the logarithm of an estimated speed-up, with measured sizes. */
+  private static final double ESTIMATE_ERROR = 0.3;
 
-  /** Somebody has seen these settings win, which puts them first in line. */
+  private static final double LEAST_SWITCH_ERROR = 0.05;
+
+/** Somebody has seen these settings win, which puts them first in line. */
   private static final double SETTINGS_HEAD_START = 0.05;
 
   private final QueryHistory history;
@@ -40,7 +45,7 @@ public final class LearningPolicy {
     this.speedup = speedup;
     this.threshold = threshold;
     series = new RunSeries(history);
-    budget = new TrialBudget(history, settings);
+    budget = new TrialBudget(history, series, settings);
   }
 
   /** The best candidate known. */
@@ -49,7 +54,7 @@ public final class LearningPolicy {
     Candidate best =
         comparisons(incumbent, offered).stream()
             .filter(CandidateComparison::isWon)
-            .min(comparingDouble(comparison -> comparison.score(0)))
+            .min(comparingDouble(CandidateComparison::score))
             .map(comparison -> comparison.challenger)
             .orElse(incumbent);
     boolean measured =
@@ -59,32 +64,38 @@ public final class LearningPolicy {
         best, measured ? DecisionBasis.HISTORY : DecisionBasis.ESTIMATE, evidence(best, offered));
   }
 
-  /**
-   * The best candidate known, or a trial of one that could beat it.
+    /**
+   * The best candidate known, or a trial that is expected to repay its cost.
    *
-   * @param cold whether the run will be the first of its application
+   * @param isCold whether this application has yet to run the query on an engine
    */
-  public Recommendation explore(List<Candidate> offered, boolean cold) {
+  public Recommendation explore(List<Candidate> offered, Predicate<Engine> isCold) {
     Recommendation settled = settle(offered);
-    List<Run> runs = history.runs();
-    // Trials and usual runs take turns, so that each trial has neighbours to be compared with.
-    if (series.positionsOf(settled.candidate()).size() < RUNS_BEFORE_TRIAL
-        || cold != series.cold
-        || runs.get(runs.size() - 1).basis() == DecisionBasis.TRIAL
-        || !settled.candidate().equals(incumbent(offered))) {
+    Candidate usual = settled.candidate();
+    if (series.positionsOf(usual).size() < RUNS_BEFORE_TRIAL || !usual.equals(incumbent(offered))) {
       return settled;
     }
-    return comparisons(settled.candidate(), offered).stream()
-        .filter(comparison -> !history.keepsCancelling(comparison.challenger))
-        .filter(comparison -> comparison.couldWin(budget.isFull() ? LONG_SHOT : LIKELY))
-        .filter(comparison -> budget.affords(comparison.expectedCost()))
-        .min(comparingDouble(comparison -> comparison.score(LIKELY)))
-        .map(
-            comparison -> recommend(comparison.challenger, DecisionBasis.TRIAL, settled.evidence()))
+    List<Run> runs = history.runs();
+    Run last = runs.get(runs.size() - 1);
+    double laterRuns = LATER_RUNS_PER_RUN * runs.size();
+    return comparisons(usual, offered).stream()
+        .filter(each -> mayFollow(last, each.challenger, isCold))
+        // A cold trial among warm runs does not count, but lets the next one be warm.
+        .filter(each -> series.cold ? isCold.test(each.challenger.engine()) : !isCold.test(usual.engine()))
+        .filter(each -> !history.keepsCancelling(each.challenger))
+        .filter(each -> each.valueOfTrial(laterRuns) > 0 && budget.affords(each.expectedCost()))
+        .max(comparingDouble(each -> each.valueOfTrial(laterRuns)))
+        .map(each -> recommend(each.challenger, DecisionBasis.TRIAL, settled.evidence()))
         .orElse(settled);
   }
 
-  private Recommendation recommend(Candidate candidate, DecisionBasis basis, String evidence) {
+  /** Trials and usual runs take turns, so that each trial has neighbours to be compared with. */
+  private boolean mayFollow(Run last, Candidate challenger, Predicate<Engine> isCold) {
+    return last.basis() != DecisionBasis.TRIAL
+        || (series.isWarmUp(last) && last.candidate().equals(challenger.name()) && !isCold.test(challenger.engine()));
+  }
+
+private Recommendation recommend(Candidate candidate, DecisionBasis basis, String evidence) {
     return Recommendation.of(candidate, basis, evidence, history.query().toString());
   }
 
@@ -130,9 +141,17 @@ public final class LearningPolicy {
                     series,
                     challenger,
                     incumbent,
-                    estimatedLevel(challenger) - estimatedLevel(incumbent),
+                    estimate(challenger, incumbent),
                     handicap(challenger) - handicap(incumbent)))
         .collect(toList());
+  }
+
+  /** Between two sets of switches, the model errs by about as much as it claims. */
+  private Gaussian estimate(Candidate challenger, Candidate incumbent) {
+    double level = estimatedLevel(challenger) - estimatedLevel(incumbent);
+    boolean differInSwitches = Stream.of(challenger, incumbent).allMatch(each -> each.isStock() || !each.gains().isEmpty());
+    double error = differInSwitches ? Math.min(ESTIMATE_ERROR, Math.max(LEAST_SWITCH_ERROR, Math.abs(level))) : ESTIMATE_ERROR;
+    return new Gaussian(level, error * error);
   }
 
   private double estimatedLevel(Candidate candidate) {

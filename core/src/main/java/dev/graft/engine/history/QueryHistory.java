@@ -1,5 +1,8 @@
 package dev.graft.engine.history;
 
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.function.UnaryOperator;
+
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.MINUTES;
@@ -132,11 +135,16 @@ public abstract class QueryHistory {
    * suspended for a while, and excluded only if it then fails again.
    */
   public boolean excludes(Candidate candidate) {
+    // Measured sizes may add a switch to those that have failed.
+    return runs().stream().filter(run -> run.outcome() != Run.Outcome.FINISHED).map(Run::candidate).distinct().filter(candidate::includes).anyMatch(this::excludes);
+  }
+
+  private boolean excludes(String candidate) {
     int failuresInARow = 0;
     int runsSince = 0;
     for (Run run : runs()) {
       runsSince++;
-      if (!run.candidate().equals(candidate.name())) {
+      if (!run.candidate().equals(candidate)) {
         continue;
       }
       if (run.isLostTrial()) {
@@ -165,16 +173,22 @@ public abstract class QueryHistory {
     return inARow > 1;
   }
 
-  /** The most memory that a task's input would take, if it grows with the query's. */
-  public double peakBytesAt(double inputBytes) {
-    return runs().stream()
-        .mapToDouble(
-            run -> run.peakBytes() * Math.max(1, inputBytes / Math.max(1, run.inputBytes())))
-        .max()
-        .orElse(0);
+    /** The operators' sizes as they were last measured. */
+  public MeasuredSizes sizes() {
+    return runs().stream().map(Run::sizes).filter(sizes -> !sizes.isEmpty()).findAny().orElse(MeasuredSizes.NONE);
   }
 
   /**
+   * Takes in the runs that Graft 0.1.0 has recorded under the query's former fingerprint. Later
+   * runs there are those of another query, which 0.1.0 could not tell from this one.
+   */
+  public QueryHistory withReleasedRunsOf(QueryHistory former) {
+    List<Run> all = new ArrayList<>(runs());
+    former.runs().stream().filter(Run::isReleased).forEach(all::add);
+    return withRuns(all);
+  }
+
+/**
    * The last trial of each candidate and outcome stays, and so do the last failures on Comet.
    * Otherwise a bad candidate would run again.
    */
@@ -202,7 +216,20 @@ public abstract class QueryHistory {
         kept.add(run);
       }
     }
+    keepOnlyInFirst(kept, run -> !run.sizes().isEmpty(), run -> run.sizes(MeasuredSizes.NONE));
     Collections.reverse(kept);
     return kept;
+  }
+
+  private static void keepOnlyInFirst(List<Run> runs, Predicate<Run> has, UnaryOperator<Run.Builder> remove) {
+    boolean isFound = false;
+    for (int index = 0; index < runs.size(); index++) {
+      if (has.test(runs.get(index))) {
+        if (isFound) {
+          runs.set(index, remove.apply(runs.get(index).toBuilder()).build());
+        }
+        isFound = true;
+      }
+    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.graft.engine.history;
 
+import dev.graft.engine.cardinality.MeasuredSizes;
+
 import static java.util.Collections.emptyMap;
 
 import com.google.auto.value.AutoValue;
@@ -35,7 +37,7 @@ public abstract class Run {
     return new AutoValue_Run.Builder()
         .outcome(Outcome.STARTED)
         .millis(0)
-        .peakBytes(0)
+        .sizes(MeasuredSizes.NONE)
         .cold(false)
         .driver("")
         .elapsedMillis(0)
@@ -67,13 +69,15 @@ public abstract class Run {
 
   public abstract double inputBytes();
 
+  /** Whether it was the first run of its query on that engine in its application. */
   public abstract boolean cold();
 
   public abstract Outcome outcome();
 
   public abstract double millis();
 
-  public abstract double peakBytes();
+  /** A history keeps them only with the latest run that has some. */
+  public abstract MeasuredSizes sizes();
 
   /** The JVM that ran it, as {@code pid@host#start}. It is empty in format 1. */
   public abstract String driver();
@@ -111,6 +115,11 @@ public abstract class Run {
     return toBuilder().outcome(Outcome.CANCELLED).millis(0).build();
   }
 
+  /** Whether it is in format 1. */
+  public boolean isReleased() {
+    return driver().isEmpty();
+  }
+
   boolean isWithdrawnTrial() {
     return basis() == DecisionBasis.TRIAL && outcome() == Outcome.CANCELLED && millis() == 0;
   }
@@ -120,7 +129,7 @@ public abstract class Run {
         && (outcome() == Outcome.FAILED || outcome() == Outcome.STARTED);
   }
 
-  boolean isLostTrial() {
+  public boolean isLostTrial() {
     return basis() == DecisionBasis.TRIAL
         && (outcome() == Outcome.STARTED || outcome() == Outcome.FAILED)
         && !failure().filter(how -> how.cause() == Failure.Cause.LOST_NODE).isPresent();
@@ -154,7 +163,7 @@ public abstract class Run {
 
     public abstract Builder millis(double millis);
 
-    public abstract Builder peakBytes(double bytes);
+    public abstract Builder sizes(MeasuredSizes sizes);
 
     public abstract Builder driver(String driver);
 

@@ -1,5 +1,8 @@
 package dev.graft.engine.history;
 
+import dev.graft.engine.DecisionBasis;
+import static java.util.stream.Collectors.toList;
+
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toCollection;
@@ -25,7 +28,12 @@ final class RunSeries {
 
   static final int NEIGHBOURS = 5;
 
-  /** Whether the query is usually the first of its application. Other runs are left out. */
+  private static final int RECENT_RUNS = 10;
+
+  /** A job that runs its query once or twice is above this, and one that runs it more often below. */
+  private static final double COLD_SHARE = 0.4;
+
+  /** Whether cold runs are compared, or else warm ones. The others are left out. */
   final boolean cold;
 
   /** The deviation of one run's level. It is taken from successive runs, so drift is no part. */
@@ -39,9 +47,8 @@ final class RunSeries {
         history.runs().stream()
             .filter(run -> run.outcome() == Run.Outcome.FINISHED)
             .collect(toCollection(ArrayList::new));
-    // Well over half, so that the answer holds still for a job that runs the query twice.
-    cold = 3 * runs.stream().filter(Run::cold).count() > 2L * runs.size();
-    runs.removeIf(run -> run.cold() != cold);
+    cold = isOftenCold(runs);
+runs.removeIf(run -> run.cold() != cold);
     levels = runs.stream().mapToDouble(run -> Math.log(run.pace())).toArray();
 
     double deviations = USUAL_NOISE * USUAL_NOISE_PAIRS;
@@ -56,6 +63,17 @@ final class RunSeries {
     }
     noise =
         Math.max(LEAST_NOISE, deviations / (USUAL_NOISE_PAIRS + levels.length - positions.size()));
+  }
+
+  private static boolean isOftenCold(List<Run> runs) {
+    List<Run> usual = runs.stream().filter(run -> run.basis() != DecisionBasis.TRIAL).collect(toList());
+    List<Run> recent = usual.subList(Math.max(0, usual.size() - RECENT_RUNS), usual.size());
+    return recent.stream().filter(Run::cold).count() > COLD_SHARE * recent.size();
+  }
+
+  /** Whether it is a trial that only warmed its engine up for the next one. */
+  boolean isWarmUp(Run run) {
+    return run.basis() == DecisionBasis.TRIAL && run.outcome() == Run.Outcome.FINISHED && run.cold() && !cold;
   }
 
   int end() {

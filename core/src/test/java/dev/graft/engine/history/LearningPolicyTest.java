@@ -1,5 +1,11 @@
 package dev.graft.engine.history;
 
+import dev.graft.api.Engine;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Map;
+import dev.graft.engine.CandidateGenerator;
+
 import static dev.graft.engine.Candidate.COMET;
 import static dev.graft.engine.Candidate.SPARK;
 import static dev.graft.engine.history.Simulation.times;
@@ -158,8 +164,8 @@ class LearningPolicyTest {
   @Test
   void aJobThatRunsItsQueryTwiceLearnsToo() {
     for (int run = 0; run < 16; run++) {
-      query.cold = run % 2 == 0;
-      query.run(1, times(2000, 1000));
+      query.coldEngines.addAll(EnumSet.allOf(Engine.class));
+      query.run(2, times(2000, 1000));
     }
     assertThat(query.settled()).isEqualTo(SPARK);
   }
@@ -224,6 +230,39 @@ class LearningPolicyTest {
     query.run(8, (candidate, run) -> candidate.equals(COMET) ? 2000 : 1000);
     assertThat(query.settled()).isEqualTo(Simulation.TUNED);
     query.offered = List.of(COMET);
+    assertThat(query.settled()).isEqualTo(COMET);
+  }
+
+  @Test
+  void aTrialOnAnEngineThatIsStillColdDoesNotDecide() {
+    query.coldEngines.addAll(EnumSet.allOf(Engine.class));
+    query.run(12, (candidate, run) -> candidate.equals(COMET) ? 1500 : query.coldEngines.contains(Engine.SPARK) ? 6500 : 1100);
+    assertThat(query.settled()).isEqualTo(SPARK);
+  }
+
+  @Test
+  void theLessLikelyAWinTheMoreRunsMustRepayItsTrial() {
+    query.estimate = 1.5;
+    assertThat(query.run(10, times(1500, 1000)).trials()).isEmpty();
+    assertThat(query.run(50, times(1500, 1000)).settled()).isEqualTo(SPARK);
+  }
+
+  @Test
+  void theFirstTenRunsMakeNoTrialAgainstASwitch() {
+    for (double gain : new double[] {0.05, 0.1, 0.3, 0.8}) {
+      Simulation tuned = new Simulation(0, 0);
+      tuned.offered = List.of(COMET, Candidate.withSwitch("top-k", Map.of("key", "true"), gain));
+      assertThat(tuned.run(10, (candidate, run) -> 1000).trials()).isEmpty();
+    }
+  }
+
+  @Test
+  void switchesThatHaveFailedStayOffWhenAnotherJoinsThem() {
+    Candidate failing = Candidate.withSwitch("top-k", Map.of("key", "true"), 0.5);
+    query.offered = List.of(COMET, failing);
+    query.record(query.next(), Outcome.FAILED, 10);
+    query.offered = CandidateGenerator.combine(List.of(failing, Candidate.withSwitch("row-filter", Map.of("other", "true"), 0.5)), any -> Optional.empty());
+    query.offered.add(0, COMET);
     assertThat(query.settled()).isEqualTo(COMET);
   }
 }

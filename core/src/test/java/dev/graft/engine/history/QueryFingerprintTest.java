@@ -37,7 +37,44 @@ class QueryFingerprintTest {
     "shop.table2, shop.table2"
   })
   void aTableLosesWhatChangesFromDayToDay(String name, String label) {
-    assertThat(HistoryLabels.table(name)).isEqualTo(label);
+    assertThat(TableLabels.of(name)).isEqualTo(label);
+    assertThat(TableLabels.released(name)).isEqualTo(label);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/tmp/tmpab3x_k9q/in, /tmp/tmpzzkqwert/in",
+    "/tmp/tmp.Ab3dE9xYzQ/in, /tmp/tmp.qqqqqWWWWW/in",
+    "/builds/f1ab92f/out, /builds/0e23d0d/out",
+    "/builds/1234567/out, /builds/12345ab/out",
+    "/in/01ARZ3NDEKTSV4RRFFQ69G5FAV, /in/01BX5ZZKBKACTAV9WEVGEMMVRZ",
+    "/in/batch_17, /in/batch_1018",
+    "stage.run7, stage.run8",
+    "/logs/2026/Jan/05, /logs/2027/February/6",
+    "/logs/05-Jan-2026, /logs/17-Feb-2026",
+    "/logs/26-01-01, /logs/26-12-31",
+    "/logs/25-12-2026, /logs/1-1-2027",
+    "/logs/2026-W01, /logs/2026-W52",
+    "shop.user_20261225, shop.user_20261226",
+    "/in/tenant_1001/2026-12-25, /in/tenant_1001/2026-12-26",
+    "/in/x7k2m9qa, /in/p4r8s1t0"
+  })
+  void twoRunsOfOneJobShareALabel(String one, String other) {
+    assertThat(TableLabels.of(one)).isEqualTo(TableLabels.of(other));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/in/tenant_1001, /in/tenant_2002",
+    "/in/tenant_2021, /in/tenant_2022",
+    "/in/tenants/17/orders, /in/tenants/18/orders",
+    "shop.customer_100001, shop.customer_100002",
+    "shop.store_12, shop.store_13",
+    "/in/tmp_exports, /in/tmp_imports",
+    "/in/market1, /in/mayor1"
+  })
+  void twoTablesDoNot(String one, String other) {
+    assertThat(TableLabels.of(one)).isNotEqualTo(TableLabels.of(other));
   }
 
   @ParameterizedTest

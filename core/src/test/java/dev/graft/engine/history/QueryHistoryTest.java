@@ -1,5 +1,12 @@
 package dev.graft.engine.history;
 
+import dev.graft.engine.cardinality.MeasuredSize;
+import java.util.stream.IntStream;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.Map;
+import java.util.ArrayList;
+import static java.util.stream.Collectors.toMap;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.api.Column;
@@ -55,5 +62,20 @@ class QueryHistoryTest {
 
   private static QueryHistory of(Run run) {
     return QueryHistory.of(QueryFingerprint.of(1, 1), "job", List.of(), List.of(run));
+  }
+
+  @Test
+  void onlyTheLatestSizesAreKeptAndTheirNumberIsBounded() {
+    Simulation query = new Simulation(0, 0).run(3, Simulation.times(1000, 1000));
+    Map<String, MeasuredSize> many = IntStream.range(0, 5000).boxed().collect(toMap(String::valueOf, rows -> MeasuredSize.of(rows, 0, 1)));
+    List<Run> runs = new ArrayList<>(query.runs);
+    runs.set(0, runs.get(0).toBuilder().sizes(MeasuredSizes.of(many, 1)).build());
+    runs.set(1, runs.get(1).toBuilder().sizes(MeasuredSizes.of(many, 2)).build());
+
+    QueryHistory history = QueryHistory.empty(QueryFingerprint.of(1, 1)).withRuns(runs);
+
+    assertThat(history.runs().stream().map(run -> run.sizes().byKey().size())).containsExactly(0, 200, 0);
+    assertThat(history.sizes().literals()).isEqualTo(2);
+    assertThat(history.sizes().byKey()).containsKey("4999");
   }
 }

@@ -1,5 +1,9 @@
 package dev.graft.engine.history;
 
+import java.util.Set;
+import dev.graft.api.Engine;
+import java.util.EnumSet;
+
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.graft.config.RawSetting;
@@ -28,6 +32,10 @@ final class Simulation {
   double threshold = 1;
   double inputBytes = 1e9;
   boolean cold;
+
+  /** Those that have yet to run in this application. */
+  final Set<Engine> coldEngines = EnumSet.noneOf(Engine.class);
+
 
   private final Random random;
   private final double noise;
@@ -59,7 +67,7 @@ final class Simulation {
   }
 
   Recommendation next() {
-    return new LearningPolicy(history, estimate, threshold, settings).explore(offered, cold);
+    return new LearningPolicy(history, estimate, threshold, settings).explore(offered, this::isCold);
   }
 
   Candidate settled() {
@@ -76,11 +84,12 @@ final class Simulation {
             .estimate(estimate)
             .threshold(threshold)
             .inputBytes(inputBytes)
-            .cold(cold)
+            .cold(isCold(recommendation.candidate().engine()))
             .outcome(outcome)
             .millis(millis)
             .build();
     runs.add(run);
+    coldEngines.remove(recommendation.candidate().engine());
     history = QueryHistory.of(history.query(), "job", List.of(), List.of(run)).mergedInto(history);
   }
 
@@ -100,4 +109,8 @@ final class Simulation {
     }
     return switches;
   }
+
+  private boolean isCold(Engine engine) {
+ return cold || coldEngines.contains(engine);
+ }
 }

@@ -1,5 +1,9 @@
 package dev.graft.apps.benchmark;
 
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import static java.util.stream.Collectors.toMap;
+
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.agent.store.HistoryStore;
 import dev.graft.agent.support.Log;
@@ -91,7 +95,8 @@ public final class HistoryBenchmark {
             .threshold(1)
             .inputBytes(1e9)
             .outcome(Run.Outcome.FINISHED)
-            .millis(60_000);
+            .millis(60_000)
+            .sizes(MeasuredSizes.of(IntStream.range(0, 50).boxed().collect(toMap(Integer::toHexString, any -> MeasuredSize.of(1e7, 1e9, 1e8))), 1));
     return QueryHistory.of(
         query,
         "nightly",

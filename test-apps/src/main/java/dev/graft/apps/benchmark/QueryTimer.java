@@ -43,8 +43,7 @@ final class QueryTimer {
     return (System.nanoTime() - start) / 1e6;
   }
 
-  /** Takes the setups that learning has tried, to time them too. */
-  Measurement measure(String name, int rounds, List<SessionSetup> tried) {
+  Measurement measure(String name, int rounds) {
     String explained = explain(SessionSetup.GRAFT);
     Matcher analysis = ESTIMATE.matcher(explained);
     if (!analysis.find()) {
@@ -52,7 +51,6 @@ final class QueryTimer {
     }
     Set<SessionSetup> setups =
         EnumSet.of(SessionSetup.SPARK, SessionSetup.COMET, SessionSetup.GRAFT);
-    setups.addAll(tried);
     if (revertActs()) {
       setups.add(SessionSetup.REVERT);
     }
@@ -61,7 +59,7 @@ final class QueryTimer {
     setups.forEach(setup -> rows.put(setup, digest(setup)));
 
     double estimate = Double.parseDouble(analysis.group(1));
-    boolean sentBack = SessionSetup.decidedIn(explained) == SessionSetup.SPARK;
+    boolean sentBack = explained.contains("\nDecision: Spark") && !explained.contains("Reason: Comet converts no operator");
     Map<SessionSetup, List<Double>> times = time(setups, rounds);
     Measurement first = new Measurement(name, estimate, sentBack, rows, times, Map.of());
     return first.deservesRerun()

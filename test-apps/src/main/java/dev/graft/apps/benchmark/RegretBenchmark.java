@@ -41,15 +41,8 @@ public final class RegretBenchmark implements Callable<Integer> {
       description = "Queries that this directory holds for the same jar are not run again.")
   private Path results;
 
-  @Option(
-      names = "--learn",
-      defaultValue = "0",
-      paramLabel = "RUNS",
-      description =
-          "First lets Graft learn from so many runs of each query, with a fresh JVM for each round.")
-  private int learningRounds;
-
-  @Parameters(
+  
+@Parameters(
       paramLabel = "QUERY",
       defaultValue = "(?!etl-).*",
       description =
@@ -71,22 +64,16 @@ public final class RegretBenchmark implements Callable<Integer> {
     int jar = Arrays.hashCode(Files.readAllBytes(Path.of(System.getProperty("graft.jar"))));
     String run = String.format("comet-%s-scale-%s-rounds-%d-jar-%08x", comet, scale, rounds, jar);
     Path directory = Files.createDirectories(results.resolve(run));
-    Path learningDirectory = directory.resolve(String.format("learning-%08x", names.hashCode()));
-    List<List<LearningRun>> runs = new ArrayList<>();
-    for (int round = 1; round <= learningRounds; round++) {
-      runs.add(LearningRound.runs(learningDirectory, round, scale, names));
-      System.out.printf("[%3d/%d] rounds of learning%n", round, learningRounds);
-    }
-    List<LearningRun> allRuns = runs.stream().flatMap(List::stream).toList();
-    List<String> missing = new ArrayList<>();
+    
+List<String> missing = new ArrayList<>();
     for (String name : names) {
       if (!Files.exists(file(directory, name))
-          || !read(directory, name).rounds().keySet().containsAll(tried(name, allRuns))) {
+          ) {
         missing.add(name);
       }
     }
     if (!missing.isEmpty()) {
-      measure(missing, allRuns, directory);
+      measure(missing, directory);
     }
 
     List<Measurement> measured = new ArrayList<>();
@@ -105,16 +92,12 @@ public final class RegretBenchmark implements Callable<Integer> {
             });
     String title = measured.size() + " queries on Comet " + comet;
     Files.writeString(directory.resolve("estimates.svg"), Chart.draw(title, measured));
-    if (!runs.isEmpty()) {
-      LearningReport learning = new LearningReport(runs, measured);
-      System.out.printf("%nLearning%n%s", learning.text());
-      Files.writeString(directory.resolve("learning.svg"), learning.chart(title));
-    }
-    System.out.println("\nThe charts are in " + directory.toAbsolutePath());
+    
+System.out.println("\nThe chart is in " + directory.toAbsolutePath());
     return measured.stream().anyMatch(Report::hasWrongRows) ? 1 : 0;
   }
 
-  private void measure(List<String> names, List<LearningRun> runs, Path directory)
+  private void measure(List<String> names, Path directory)
       throws IOException {
     SparkSession spark = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate();
     System.out.println("Generating the tables, unless they are there");
@@ -122,7 +105,7 @@ public final class RegretBenchmark implements Callable<Integer> {
     for (String name : names) {
       Measurement query =
           new QueryTimer(workload.sessionOf(name), Workload.text(name), names.indexOf(name))
-              .measure(Workload.shortName(name), rounds, tried(name, runs));
+              .measure(Workload.shortName(name), rounds);
       Path draft = Files.writeString(directory.resolve("draft"), JSON.writeValueAsString(query));
       Files.move(draft, file(directory, name), StandardCopyOption.ATOMIC_MOVE);
       System.out.printf(
@@ -140,14 +123,8 @@ public final class RegretBenchmark implements Callable<Integer> {
     spark.stop();
   }
 
-  private static List<SessionSetup> tried(String name, List<LearningRun> runs) {
-    return runs.stream()
-        .filter(run -> run.query().equals(Workload.shortName(name)))
-        .map(LearningRun::setup)
-        .toList();
-  }
-
-  private static Measurement read(Path directory, String name) throws IOException {
+  
+private static Measurement read(Path directory, String name) throws IOException {
     return JSON.readValue(file(directory, name).toFile(), Measurement.class);
   }
 

@@ -16,33 +16,20 @@ enum SessionSetup {
   REVERT(on("spark.comet.exec.transitionRevert.enabled")),
   GRAFT(on("spark.comet.cbo.enabled")),
   TUNED(on("spark.graft.tuning.enabled")),
-  HASH_JOIN(on("spark.comet.exec.forceShuffledHashJoin")),
-  NATIVE_RANGE(on("spark.comet.exec.range.enabled")),
-  /** The switches that usually win, on for every query, whether or not they are safe for it. */
+  
+/** The switches that usually win, on for every query, whether or not they are safe for it. */
   FIXED_SWITCHES(fixedSwitches());
 
-  private static final Pattern DECISION = Pattern.compile("\nDecision: (?:Comet with )?(\\S+)");
-
-  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes it.
+  
+@SuppressWarnings("ImmutableEnumChecker") // Nothing changes it.
   private final Map<String, String> settings;
 
   SessionSetup(Map<String, String> settings) {
     this.settings = settings;
   }
 
-  /** The setup that Graft's analysis names. */
-  static SessionSetup decidedIn(String explained) {
-    Matcher decision = DECISION.matcher(explained);
-    if (!decision.find()) {
-      throw new IllegalStateException("Graft made no decision");
-    }
-    // The two engines are one where Comet converts nothing.
-    return explained.contains("Reason: Comet converts no operator")
-        ? COMET
-        : valueOf(decision.group(1).toUpperCase(Locale.ROOT).replace('-', '_'));
-  }
-
-  void applyTo(SparkSession spark) {
+  
+void applyTo(SparkSession spark) {
     for (SessionSetup other : values()) {
       other.settings.keySet().forEach(key -> spark.conf().unset(key));
     }

@@ -73,12 +73,9 @@ public final class TuningBenchmark implements Callable<Integer> {
         LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate()) {
       Workload workload = new Workload(spark, names, scale);
       for (String name : names) {
-        String suite =
-            Queries.isEtl(name)
-                ? "ETL"
-                : Queries.isTpcds(name) ? "TPC-DS" : "TPC-H and other shapes";
-        suites
-            .computeIfAbsent(suite, unused -> new ArrayList<>())
+        
+suites
+            .computeIfAbsent(Queries.suiteOf(name), unused -> new ArrayList<>())
             .add(
                 measure(
                     Workload.shortName(name),

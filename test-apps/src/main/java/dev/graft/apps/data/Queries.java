@@ -73,4 +73,8 @@ public final class Queries {
       throw new UncheckedIOException(e);
     }
   }
+
+  public static String suiteOf(String name) {
+    return isEtl(name) ? "ETL" : isTpcds(name) ? "TPC-DS" : "TPC-H and other shapes";
+  }
 }

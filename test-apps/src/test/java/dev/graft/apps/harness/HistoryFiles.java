@@ -50,6 +50,17 @@ public record HistoryFiles(Path root, String fingerprint) {
 
   /** Adds a file of finished runs, each given as {@code basis candidate milliseconds}. */
   public void plant(String label, double threshold, String... runs) throws IOException {
+    write(history(label, threshold, runs));
+  }
+
+  /** Adds a file in format 1, with a trial that never reported back. */
+  public void plantReleasedLostTrial(String candidate) throws IOException {
+    ObjectNode history = history("released", 1, "trial " + candidate + " 0").put("format", 1);
+    ((ObjectNode) history.get("runs").get(0)).put("outcome", "started");
+    write(history);
+  }
+
+  private static ObjectNode history(String label, double threshold, String... runs) {
     ObjectNode history = JSON.createObjectNode().put("format", 2).put("job", label);
     history.putArray("tables").add(label);
     ArrayNode list = history.putArray("runs");
@@ -69,6 +80,10 @@ public record HistoryFiles(Path root, String fingerprint) {
           .put("millis", Long.parseLong(words[2]))
           .put("peakBytes", 0);
     }
+    return history;
+  }
+
+  private void write(ObjectNode history) throws IOException {
     Path draft = Files.createDirectories(shard()).resolve("_draft");
     Files.move(
         Files.writeString(draft, history.toString()),

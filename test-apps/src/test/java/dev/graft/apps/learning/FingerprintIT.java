@@ -1,5 +1,9 @@
 package dev.graft.apps.learning;
 
+import java.util.stream.IntStream;
+import dev.graft.apps.harness.HistoryFiles;
+import static java.util.stream.Collectors.joining;
+
 import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Plans.explain;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,6 +53,11 @@ class FingerprintIT {
           SELECT id, kind FROM sales %s JOIN days USING (day)           | LEFT | FULL
           SELECT /*+ %s(days) */ id FROM sales JOIN days USING (day)    | MERGE | BROADCAST
           SELECT id FROM sales WHERE id > (SELECT %s(day) FROM days)    | min | max
+          SELECT count(%s item) FROM sales                              | ALL | DISTINCT
+          SELECT id FROM sales ORDER BY item LIMIT %s                   | 1 | 50000
+          SELECT /*+ REPARTITION(%s) */ id FROM sales                   | 2 | 2000
+          SELECT /*+ REPARTITION(%s, id) */ id FROM sales               | 2 | 2000
+          SELECT cast(kind AS %s) FROM days                             | date | int
           SELECT max(id) FROM range(%s)                                 | 10000000 | 1000000000
           """)
   void shapesTablesAndSizesChangeIt(String query, String one, String other) {
@@ -76,6 +85,34 @@ class FingerprintIT {
     assertThat(fingerprintOfFiles(directory.resolve("clicks/2026-12-24"), "kqzrw", "xmtvy"))
         .isEqualTo(fingerprintOfFiles(directory.resolve("clicks/2026-12-25"), "hjwpn", "lsuzo"))
         .isNotEqualTo(fingerprintOfFiles(directory.resolve("views/2026-12-25"), "hjwpn", "lsuzo"));
+  }
+
+  @Test
+  void aUnionOfAnyNumberOfDaysIsOneQuery() {
+    Stream<String> unions = Stream.of(1, 2, 7).map(days ->
+        IntStream.range(0, days).mapToObj(day -> "SELECT item FROM sales WHERE day = " + day).collect(joining(" UNION ALL ", "SELECT max(item) FROM (", ")")));
+    assertThat(unions.map(this::fingerprint).distinct()).hasSize(1);
+  }
+
+  @Test
+  void aNameStandsInForThePaths(@TempDir Path directory) {
+    spark.conf().set("spark.graft.query.name", "clicks");
+    String named = fingerprintOf(directory.resolve("red"));
+    assertThat(fingerprintOf(directory.resolve("green"))).isEqualTo(named);
+    spark.conf().set("spark.graft.query.name", "views");
+    assertThat(fingerprintOf(directory.resolve("red"))).isNotEqualTo(named);
+  }
+
+  /** Graft 0.1.0 gives both queries the fingerprint that the first still has. */
+  @Test
+  void anExclusionUnderAReleasedFingerprintStillHolds() throws IOException {
+    String plain = "SELECT count(amount), min(day) FROM sales";
+    String distinct = "SELECT count(DISTINCT amount), min(day) FROM sales";
+    spark.sql(plain).collect();
+    assertThat(analysis(spark.sql(distinct), "Evidence")).startsWith("0 runs").doesNotContain("failed");
+
+    new HistoryFiles(Path.of(System.getProperty("spark.graft.history.dir")), fingerprint(plain)).plantReleasedLostTrial("spark");
+    assertThat(analysis(spark.sql(distinct), "Evidence")).contains("spark failed");
   }
 
   private String fingerprintOfFiles(Path directory, String... names) throws IOException {

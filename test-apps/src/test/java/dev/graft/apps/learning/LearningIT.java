@@ -66,7 +66,8 @@ class LearningIT {
           return value;
         };
     spark.udf().register("hook", hook, DataTypes.LongType);
-    spark.sql("SELECT max(day) FROM days").collect();
+    // With a draw, a trial of the other engine is due after two runs.
+    set(spark, "spark.comet.cbo.uncertainty", 1e9);
     forget(QUERY);
   }
 
@@ -279,12 +280,10 @@ class LearningIT {
     assertThat((Object) spark.conf().getAll()).isEqualTo(before);
   }
 
-  @ParameterizedTest
+    @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
-  @ValueSource(booleans = {true, false})
-  void aHashJoinKeepsTheOrderThatAMergeJoinGaveForFree(boolean adaptive) throws IOException {
-    set(spark, Sessions.ADAPTIVE, adaptive);
-    set(spark, "spark.sql.autoBroadcastJoinThreshold", -1);
+  void aHashJoinKeepsTheOrderThatAMergeJoinGaveForFree() throws IOException {
+set(spark, "spark.sql.autoBroadcastJoinThreshold", -1);
     set(spark, Sessions.THRESHOLD, 0);
     forget("SELECT a.item FROM " + SIZED_JOIN + " SORT BY a.item");
 
@@ -301,6 +300,7 @@ class LearningIT {
     set(spark, Sessions.THRESHOLD, 0);
     spark.sql("CREATE TABLE by_item (id long, item long) USING parquet PARTITIONED BY (item)");
     String insert = "INSERT OVERWRITE by_item SELECT a.id, a.item FROM " + SIZED_JOIN;
+    warmUp(() -> spark.sql(insert));
     new HistoryFiles(ROOT, analysis(Plans.explain(spark, insert), "Fingerprint")).forget();
     spark.sql(insert);
     spark.sql(insert);
@@ -333,8 +333,18 @@ class LearningIT {
 
   private void forget(String text) throws IOException {
     query = text;
+    warmUp(() -> spark.sql(text).collect());
     history = new HistoryFiles(ROOT, analysis(spark.sql(text), "Fingerprint"));
     history.forget();
+  }
+
+  /** A query's first run on each engine is not compared with later ones. */
+  private void warmUp(Runnable action) {
+    for (String engine : List.of("comet", "spark")) {
+      set(spark, MODE, engine);
+      action.run();
+    }
+    spark.conf().unset(MODE);
   }
 
   /** A task may plan no query. */

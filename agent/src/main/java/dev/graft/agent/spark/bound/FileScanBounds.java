@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.bound;
 
+import dev.graft.agent.spark.plan.ValueTypes;
+
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.plan.ScanFiles;
@@ -52,7 +54,7 @@ final class FileScanBounds {
             output.stream()
                 .filter(
                     column ->
-                        !SizeBound.hasFixedWidth(column.dataType()) && isInFiles(column, relation))
+                        !ValueTypes.hasFixedWidth(column.dataType()) && isInFiles(column, relation))
                 .map(Attribute::name)
                 .collect(toList()));
     try {

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.bound;
 
+import dev.graft.agent.spark.plan.ValueTypes;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.Arrays;
@@ -58,17 +60,14 @@ public final class SizeBound {
     this.rows = rows;
     this.columns = columns;
     for (Attribute column : columns) {
-      if (!hasFixedWidth(column.dataType())) {
+      if (!ValueTypes.hasFixedWidth(column.dataType())) {
         bytes.put(column.exprId(), variableBytes.applyAsDouble(column));
       }
     }
   }
 
-  public static boolean hasFixedWidth(DataType type) {
-    return UnsafeRow.isFixedLength(type) || type instanceof DecimalType;
-  }
-
-  /** The most bytes of all rows, as Spark holds them. */
+  
+/** The most bytes of all rows, as Spark holds them. */
   public double bytes() {
     return bytesOf(columns);
   }
@@ -85,7 +84,7 @@ public final class SizeBound {
 
   /** The bytes of all values of an expression, beyond their slots. */
   double variableBytes(Expression expression) {
-    if (hasFixedWidth(expression.dataType())) {
+    if (ValueTypes.hasFixedWidth(expression.dataType())) {
       return 0;
     }
     if (expression instanceof Attribute) {
@@ -100,7 +99,7 @@ public final class SizeBound {
     String name = ScalaReflection.className(expression);
     List<Expression> arguments = SparkMethod.CHILDREN.list(expression, Expression.class);
     if (HASHES.contains(name)
-        || (expression instanceof Cast && hasFixedWidth(arguments.get(0).dataType()))) {
+        || (expression instanceof Cast && ValueTypes.hasFixedWidth(arguments.get(0).dataType()))) {
       return rows * LONGEST_SCALAR_TEXT;
     }
     if (expression instanceof Alias) {

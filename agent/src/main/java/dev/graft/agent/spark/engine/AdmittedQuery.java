@@ -1,5 +1,10 @@
 package dev.graft.agent.spark.engine;
 
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.agent.spark.tuning.BroadcastHints;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
+
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
@@ -39,6 +44,8 @@ final class AdmittedQuery {
 
   private Optional<Failure> failure = Optional.empty();
   private boolean hasStockPlan = true;
+  private MeasuredSizes sizes = MeasuredSizes.NONE;
+  private boolean hasSameLiterals;
 
   AdmittedQuery(
       QueryExecution execution,
@@ -99,30 +106,38 @@ final class AdmittedQuery {
     return plans.computeIfAbsent(candidate, this::prepare);
   }
 
-  DescribedPlan describe(Candidate candidate) {
-    return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT));
+    DescribedPlan describe(Candidate candidate) {
+    return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes);
   }
 
-  /**
-   * Whether a built-in candidate would replace any operator. A user's is taken to have an effect.
-   */
-  boolean changesPlan(Candidate candidate) {
-    return CometSwitches.previewOf(candidate)
-        .map(preview -> !operatorNames(preview).equals(operatorNames(Candidate.COMET)))
-        .orElse(true);
+  /** Later descriptions use these. */
+  void setSizes(MeasuredSizes measured, boolean withSameLiterals) {
+    sizes = measured;
+    hasSameLiterals = withSameLiterals;
   }
 
-  /** Without sorts, which a candidate may keep even if it replaces nothing. */
-  private List<String> operatorNames(Candidate candidate) {
-    return describe(candidate).operators.stream()
-        .filter(each -> each.kind() != OperatorKind.SORT)
-        .map(Operator::name)
-        .collect(toList());
+  /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
+  Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
+    return hasSameLiterals ? Optional.of(describe(candidate)) : Optional.empty();
+  }
+
+  /** The optimized plan, with the hints that the candidate adds. */
+  LogicalPlan logicalPlan(Candidate candidate) {
+    return BroadcastHints.add(execution.optimizedPlan(), candidate.broadcasts());
+  }
+
+  /** Plans some or all of the query afresh. The result shares no state with the query's own plan. */
+  SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
+    return prepare(candidate, session.planner().plan(new ReturnAnswer(logical.clone())).next());
   }
 
   private SparkPlan prepare(Candidate candidate) {
+    return candidate.broadcasts().isEmpty() ? prepare(candidate, execution.sparkPlan()) : prepare(candidate, logicalPlan(candidate));
+  }
+
+  private SparkPlan prepare(Candidate candidate, SparkPlan unprepared) {
     Object rules = SparkMethod.PREPARATIONS.call(execution);
     state.register(QueryExecutions.contextOf(rules).get(), candidate);
-    return QueryExecutions.prepare(execution, rules);
+    return QueryExecutions.prepare(unprepared, rules);
   }
 }

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.engine.history.CometExclusion;
+
 import dev.graft.agent.spark.history.HistoryAdvisor;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.tuning.CometSwitches;
@@ -39,12 +41,13 @@ final class Candidates {
             query.execution,
             query.state.use(),
             query::plan,
+            query::describeIfMeasured,
             query.stockPlan(),
             failure.isPresent(),
             query.session));
     if (failure.isPresent()) {
       Collections.addAll(offered, Candidate.COMET, Candidate.SPARK);
-      history.map(HistoryAdvisor::exclusions).ifPresent(rules::add);
+      history.map(known -> CometExclusion.ofOtherCandidates(known.history)).ifPresent(rules::add);
       return;
     }
 
@@ -62,14 +65,10 @@ final class Candidates {
       rules.add(hazards);
       offered.addAll(CandidateGenerator.combine(switches.promising(query.settings), hazards));
     } else if (history.isPresent()) {
-      rules.add(
-          new HashJoinVeto(
-              stock.root,
-              history.get().peakBytes(stock.root),
-              ClusterMemory.offHeapPerTask(stock.prepared.sparkContext())));
-      CometSwitches switches = switchesOf(query, stock, generator);
+      
+CometSwitches switches = switchesOf(query, stock, generator);
       rules.add(switches.hazards());
-      offered.addAll(switches.trials());
+      offered.addAll(switches.trials(query.settings));
     }
     if (history.isPresent()) {
       offered.addAll(generator.configured());

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.engine.history.CometExclusion;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.graft.agent.estimator.Estimators;
@@ -93,19 +95,20 @@ final class EngineSelector {
 
   /** Has the run recorded if it takes place, and changes nothing else. */
   Decision decide(AdmittedQuery query) {
-    DescribedPlan stock =
-        query.describe(query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK);
-    PlanEstimate estimate = estimate(query, stock.root);
-    Fingerprinter fingerprinter = new Fingerprinter(stock.root, query.comet.version);
+        Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
+    DescribedPlan estimated = query.describe(described);
+Fingerprinter fingerprinter = new Fingerprinter(estimated.root, query.comet.version, query.settings);
     Optional<HistoryAdvisor> history =
-        query.settings.isSet(HistoryKeys.DIRECTORY)
-            ? histories.consult(query.execution, estimate, query.settings, fingerprinter)
-            : Optional.empty();
-    Optional<FailureVeto> failure = query.vetoOfFailedAttempt(fingerprinter);
+        query.settings.isSet(HistoryKeys.DIRECTORY) ? histories.consult(query.execution, query.settings, fingerprinter) : Optional.empty();
+    Optional<HistoryAdvisor> measured = history.filter(known -> !known.history.sizes().isEmpty());
+    measured.ifPresent(known -> query.setSizes(known.history.sizes(), known.hasSameLiterals()));
+    DescribedPlan stock = measured.isPresent() ? query.describe(described) : estimated;
+    PlanEstimate estimate = estimate(query, stock.root);
+Optional<FailureVeto> failure = query.vetoOfFailedAttempt(fingerprinter);
     if (!failure.isPresent()) {
       failure =
           history.isPresent()
-              ? history.get().cometVeto()
+              ? CometExclusion.of(history.get().history)
               : histories.failures().cometVeto(query.execution, fingerprinter);
       // Where stock Comet converts nothing, it is plain Spark, and only a switch can be to blame.
       failure =
@@ -124,11 +127,11 @@ final class EngineSelector {
     Function<Advisor, Decision> decide =
         advisor -> Decision.make(mode, estimate, candidates.offered, candidates.rules, advisor);
     if (history.isPresent() && !failure.isPresent()) {
-      return decideByHistory(query, history.get(), decide);
+      return decideByHistory(query, history.get(), stock, estimate, decide);
     }
     Decision decision = decide.apply(failure.isPresent() ? failure.get() : estimate);
     if (history.isPresent()) {
-      history.get().expectRun(decision);
+      history.get().expectRun(decision, stock);
     } else {
       histories.failures().expectRun(query.execution, fingerprinter, decision);
     }
@@ -141,7 +144,7 @@ final class EngineSelector {
    * and so is never a trial.
    */
   private Decision decideByHistory(
-      AdmittedQuery query, HistoryAdvisor history, Function<Advisor, Decision> decide) {
+      AdmittedQuery query, HistoryAdvisor history, DescribedPlan stock, PlanEstimate estimate, Function<Advisor, Decision> decide) {
     boolean isExecuting =
         RunningExecutions.current(query.execution).filter(query.execution::equals).isPresent();
     boolean mayTry =
@@ -149,11 +152,11 @@ final class EngineSelector {
             && query.state.allowsTrial()
             && (isExecuting || scope.isPlanningAhead());
     Decision decision =
-        decide.apply(mayTry ? history.withTrials(query::changesPlan) : history.withoutTrials());
-    history.expectRun(decision);
+        decide.apply(mayTry ? history.withTrials(estimate, query.settings) : history.withoutTrials(estimate, query.settings));
+    history.expectRun(decision, stock);
     if (isExecuting && !histories.reserveIfTrial(query.execution)) {
-      decision = decide.apply(history.withoutTrials());
-      history.expectRun(decision);
+      decision = decide.apply(history.withoutTrials(estimate, query.settings));
+      history.expectRun(decision, stock);
     }
     return decision;
   }

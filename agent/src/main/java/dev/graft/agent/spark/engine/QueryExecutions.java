@@ -40,15 +40,15 @@ final class QueryExecutions {
    * Prepares the query afresh, exactly as Spark does. A plan is never converted back: Comet's rules
    * also rewrite joins, expressions and subqueries.
    */
-  static SparkPlan prepare(QueryExecution query, Object rules) {
+  static SparkPlan prepare(SparkPlan unprepared, Object rules) {
     return (SparkPlan)
         SparkMethod.PREPARE_FOR_EXECUTION.call(
-            QueryExecution$.MODULE$, rules, query.sparkPlan().clone());
+            QueryExecution$.MODULE$, rules, unprepared.clone());
   }
 
   /** Prepares a query that has a plan already, and makes its later actions run the new one. */
   static void replacePlan(QueryExecution query) throws ReflectiveOperationException {
-    Function0<Object> prepare = () -> prepare(query, SparkMethod.PREPARATIONS.call(query));
+    Function0<Object> prepare = () -> prepare(query.sparkPlan(), SparkMethod.PREPARATIONS.call(query));
     setPlan(query, SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare));
   }
 

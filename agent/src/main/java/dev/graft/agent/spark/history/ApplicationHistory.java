@@ -1,5 +1,9 @@
 package dev.graft.agent.spark.history;
 
+import java.util.Set;
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.api.Engine;
+
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.agent.store.HistoryStore;
 import dev.graft.agent.support.Log;
@@ -27,6 +31,8 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 /** Learning in one {@code SparkContext}: its store, and the runs that are planned or running. */
 final class ApplicationHistory {
 
+  private static final int MAX_WARM_QUERIES = 100_000;
+
   final SparkContext context;
   final HistoryStore store;
 
@@ -34,7 +40,9 @@ final class ApplicationHistory {
       Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Long, TrackedExecution> running = new ConcurrentHashMap<>();
 
-  private volatile boolean warm;
+
+  /** The queries that have finished, each with its engine. */
+  private final Set<String> warm = ConcurrentHashMap.newKeySet();
 
   ApplicationHistory(SparkContext context, Settings settings, Log log) {
     this.context = context;
@@ -61,11 +69,19 @@ final class ApplicationHistory {
     }
   }
 
-  boolean isCold() {
-    return !warm;
+    /** Spark compiles code for each query, so a run on one engine does not warm the other up. */
+  boolean isCold(QueryFingerprint query, Engine engine) {
+    return !warm.contains(query + " " + engine);
   }
 
-  void expect(QueryExecution query, PendingRun pending) {
+  void markWarm(QueryFingerprint query, Engine engine) {
+    if (warm.size() >= MAX_WARM_QUERIES) {
+      warm.clear();
+    }
+    warm.add(query + " " + engine);
+  }
+
+void expect(QueryExecution query, PendingRun pending) {
     pendingRuns.put(query, pending);
   }
 
@@ -75,7 +91,7 @@ final class ApplicationHistory {
 
   boolean reserveIfTrial(QueryExecution query) {
     PendingRun pending = pendingRuns.get(query);
-    return pending == null || pending.reserveIfTrial(context, isCold());
+    return pending == null || pending.reserveIfTrial();
   }
 
   void close() {
@@ -101,14 +117,14 @@ final class ApplicationHistory {
     running.values().removeIf(TrackedExecution::isLeftBehind);
     PendingRun pending = pendingRuns.get(SQLExecution.getQueryExecution(id));
     if (pending != null) {
-      running.put(id, new TrackedExecution(id, context, pending, isCold()));
+      running.put(id, new TrackedExecution(id, pending));
     }
   }
 
   private void ended(SparkListenerSQLExecutionEnd event) {
     TrackedExecution execution = running.get(event.executionId());
-    if (execution != null && execution.end(event)) {
-      warm = true;
+    if (execution != null) {
+      execution.end(event);
     }
     running.remove(event.executionId());
   }

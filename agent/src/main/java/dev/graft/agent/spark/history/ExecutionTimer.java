@@ -20,11 +20,8 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
  * for a free core is in neither, and CPU time would miss Comet's native threads.
  */
 final class ExecutionTimer {
-  // What a task's shuffled input would take in a hash table, on the safe side.
-  private static final double MEMORY_PER_SHUFFLED_BYTE = 8;
-  private static final double MEMORY_PER_SHUFFLED_ROW = 64;
-
-  private final String executionId;
+  
+private final String executionId;
 
   /** For each stage, the partitions that are counted. */
   private final Map<Integer, BitSet> stages = new HashMap<>();
@@ -34,7 +31,6 @@ final class ExecutionTimer {
   private final long startedAt = System.nanoTime();
   private long aloneSince = startedAt;
   private double millis;
-  private double peakBytes;
   private boolean hasFailedTasks;
 
   ExecutionTimer(long executionId) {
@@ -68,19 +64,9 @@ final class ExecutionTimer {
     }
     counted.set(partition);
     millis += task.taskInfo().duration();
-    TaskMetrics metrics = task.taskMetrics();
-    if (metrics != null) {
-      ShuffleReadMetrics read = metrics.shuffleReadMetrics();
-      peakBytes =
-          Math.max(
-              peakBytes,
-              read.totalBytesRead() * MEMORY_PER_SHUFFLED_BYTE
-                  + read.recordsRead() * MEMORY_PER_SHUFFLED_ROW
-                  + metrics.memoryBytesSpilled());
-    }
-  }
+      }
 
-  synchronized boolean hasFailedTasks() {
+synchronized boolean hasFailedTasks() {
     return hasFailedTasks;
   }
 
@@ -91,7 +77,7 @@ final class ExecutionTimer {
         started.toBuilder()
             .millis(millis)
             .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
-            .peakBytes(peakBytes)
+            
             .build();
     return RunOutcomes.of(measured, end, ranTasks);
   }

@@ -1,36 +1,49 @@
 package dev.graft.agent.spark.history;
 
 import dev.graft.api.Operator;
-import dev.graft.engine.cardinality.Operators;
+import dev.graft.config.Settings;
 import dev.graft.engine.history.QueryFingerprint;
+import java.util.Optional;
+import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.history.Run;
+import dev.graft.engine.history.HistoryKeys;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** Takes a query's fingerprint. It holds nothing that keeps the query alive. */
 public final class Fingerprinter {
+  final Optional<String> name;
+  final double inputBytes;
   private final String cometVersion;
   private final boolean hasComet;
-  private final double inputBytes;
 
-  /** Takes Comet's plan. */
-  public Fingerprinter(Operator plan, String cometVersion) {
+  /** Takes Comet's plan with estimated sizes, because measured ones would change the fingerprint. */
+  public Fingerprinter(Operator plan, String cometVersion, Settings settings) {
     this.cometVersion = cometVersion;
     this.hasComet = Operators.hasComet(plan);
     this.inputBytes = Run.inputBytesOf(plan);
+    this.name = settings.find(HistoryKeys.QUERY_NAME).filter(given -> !given.isEmpty());
   }
 
   public QueryFingerprint fingerprint(QueryExecution query) {
-    return fingerprint(hash(query));
+    return fingerprint(hash(query.optimizedPlan(), query));
   }
 
   QueryFingerprint fingerprint(PlanHasher hashed) {
     return QueryFingerprint.of(hashed.hash, inputBytes);
   }
 
-  PlanHasher hash(QueryExecution query) {
+  /** The fingerprint that Graft 0.1.0 gives the query. */
+  QueryFingerprint released(QueryExecution query) {
+    return QueryFingerprint.of(PlanHasher.released(query.optimizedPlan(), versions(query)), inputBytes);
+  }
+
+  PlanHasher hash(LogicalPlan optimized, QueryExecution query) {
+    return PlanHasher.of(optimized, versions(query), name);
+  }
+
+  private String versions(QueryExecution query) {
     // With Comet switched off, what runs under its name is Spark.
-    return new PlanHasher(
-        query.optimizedPlan(),
-        query.sparkPlan().sparkContext().version() + " " + cometVersion + " " + hasComet);
+    return query.sparkPlan().sparkContext().version() + " " + cometVersion + " " + hasComet;
   }
 }

@@ -1,111 +1,75 @@
 package dev.graft.agent.spark.history;
 
-import dev.graft.api.Operator;
+import dev.graft.agent.spark.plan.DescribedPlan;
+import java.util.function.Function;
 import dev.graft.config.Settings;
-import dev.graft.engine.Advisor;
-import dev.graft.engine.Candidate;
-import dev.graft.engine.Decision;
-import dev.graft.engine.DecisionBasis;
-import dev.graft.engine.FailureVeto;
-import dev.graft.engine.PlanEstimate;
-import dev.graft.engine.Recommendation;
-import dev.graft.engine.VetoRule;
-import dev.graft.engine.history.CometExclusion;
-import dev.graft.engine.history.LearningPolicy;
 import dev.graft.engine.history.QueryFingerprint;
-import dev.graft.engine.history.QueryHistory;
-import dev.graft.engine.history.Run;
-import java.util.ArrayList;
-import java.util.List;
+import dev.graft.engine.Decision;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import dev.graft.agent.spark.plan.SizeRecorder;
+import dev.graft.engine.history.LearningPolicy;
+import dev.graft.engine.Advisor;
+import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.engine.PlanEstimate;
+import dev.graft.engine.history.QueryHistory;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** Recommends a candidate for one query by its earlier runs, and has the next run recorded. */
 public final class HistoryAdvisor {
+  public final QueryHistory history;
   private final ApplicationHistory application;
   private final QueryExecution query;
-  private final Set<String> tables;
-  private final QueryHistory history;
+  private final Fingerprinter fingerprinter;
+  private final PlanHasher hasher;
   private final boolean isCurrent;
-  private final LearningPolicy policy;
 
-  private HistoryAdvisor(
-      ApplicationHistory application,
-      QueryExecution query,
-      Set<String> tables,
-      QueryHistory history,
-      boolean isCurrent,
-      LearningPolicy policy) {
+  private HistoryAdvisor(ApplicationHistory application, QueryExecution query, Fingerprinter fingerprinter, PlanHasher hasher, QueryHistory history, boolean isCurrent) {
     this.application = application;
     this.query = query;
-    this.tables = tables;
+    this.fingerprinter = fingerprinter;
+    this.hasher = hasher;
     this.history = history;
     this.isCurrent = isCurrent;
-    this.policy = policy;
   }
 
-  static Optional<HistoryAdvisor> open(
-      ApplicationHistory application,
-      QueryExecution query,
-      PlanEstimate estimate,
-      Settings settings,
-      Fingerprinter fingerprinter) {
-    PlanHasher hasher = fingerprinter.hash(query);
-    QueryFingerprint fingerprint = fingerprinter.fingerprint(hasher);
-    Optional<QueryHistory> current = application.store.read(fingerprint);
-    return (current.isPresent() ? current : application.store.lastKnown(fingerprint))
+  static Optional<HistoryAdvisor> open(ApplicationHistory application, QueryExecution query, Fingerprinter fingerprinter) {
+    PlanHasher hasher = fingerprinter.hash(query.optimizedPlan(), query);
+    QueryFingerprint own = fingerprinter.fingerprint(hasher);
+    QueryFingerprint released = fingerprinter.released(query);
+    Optional<QueryHistory> current = read(application.store::read, own, released);
+    return (current.isPresent() ? current : read(application.store::lastKnown, own, released))
         .map(stored -> stored.asOf(System.currentTimeMillis(), Drivers::isGone))
-        .map(
-            history ->
-                new HistoryAdvisor(
-                    application,
-                    query,
-                    hasher.tables,
-                    history,
-                    current.isPresent(),
-                    new LearningPolicy(
-                        history, estimate.estimate().speedup(), estimate.threshold(), settings)));
+        .map(history -> new HistoryAdvisor(application, query, fingerprinter, hasher, history, current.isPresent()));
   }
 
-  /** The most memory that a task's input has taken, scaled to the input of the given plan. */
-  public double peakBytes(Operator plan) {
-    return history.peakBytesAt(Run.inputBytesOf(plan));
+  private static Optional<QueryHistory> read(Function<QueryFingerprint, Optional<QueryHistory>> store, QueryFingerprint own, QueryFingerprint released) {
+    Optional<QueryHistory> history = store.apply(own);
+    return own.equals(released) ? history : history.flatMap(found -> store.apply(released).map(found::withReleasedRunsOf));
   }
 
-  public Optional<FailureVeto> cometVeto() {
-    return CometExclusion.of(history);
-  }
-
-  /** For a choice that the policy does not make, which must still keep to its exclusions. */
-  public VetoRule exclusions() {
-    return CometExclusion.ofOtherCandidates(history);
+  /** Whether the sizes were measured with today's literals, which could select other rows. */
+  public boolean hasSameLiterals() {
+    return history.sizes().literals() == hasher.checksumOfLiterals();
   }
 
   /** Recommends the best candidate known. */
-  public Advisor withoutTrials() {
-    return policy::settle;
+  public Advisor withoutTrials(PlanEstimate estimate, Settings settings) {
+    return policy(estimate, settings)::settle;
   }
 
-  /** Also recommends a trial that is due, if the candidate would change the plan at all. */
-  public Advisor withTrials(Predicate<Candidate> changesPlan) {
-    if (!isCurrent) {
-      return withoutTrials();
-    }
-    return allowed -> {
-      List<Candidate> left = new ArrayList<>(allowed);
-      Recommendation next = policy.explore(left, application.isCold());
-      while (next.basis() == DecisionBasis.TRIAL && !changesPlan.test(next.candidate())) {
-        left.remove(next.candidate());
-        next = policy.explore(left, application.isCold());
-      }
-      return next;
-    };
+  /** Also recommends a trial that is due. */
+  public Advisor withTrials(PlanEstimate estimate, Settings settings) {
+    LearningPolicy policy = policy(estimate, settings);
+    return isCurrent ? allowed -> policy.explore(allowed, engine -> application.isCold(history.query(), engine)) : policy::settle;
   }
 
-  /** Has the run of this decision recorded, if the query runs. */
-  public void expectRun(Decision decision) {
-    application.expect(query, new PendingRun(application.store, history, tables, decision));
+  /** Has the run of this decision recorded, if the query runs. Takes stock Comet's plan. */
+  public void expectRun(Decision decision, DescribedPlan stock) {
+    SizeRecorder sizes = new SizeRecorder(stock, history.sizes(), hasher.checksumOfLiterals(), CometSwitches.skipsRows(decision.candidate()));
+    application.expect(query, new PendingRun(application, history, hasher.tables, decision, fingerprinter.inputBytes, sizes));
+  }
+
+  private LearningPolicy policy(PlanEstimate estimate, Settings settings) {
+    return new LearningPolicy(history, estimate.estimate().speedup(), estimate.threshold(), settings);
   }
 }

@@ -22,9 +22,9 @@ public final class HistoryManager {
 
   /** Reads a query's history. It is empty if the directory fails and the application has none. */
   public Optional<HistoryAdvisor> consult(
-      QueryExecution query, PlanEstimate estimate, Settings settings, Fingerprinter fingerprinter) {
+      QueryExecution query, Settings settings, Fingerprinter fingerprinter) {
     return HistoryAdvisor.open(
-        of(query.sparkPlan().sparkContext(), settings), query, estimate, settings, fingerprinter);
+        of(query.sparkPlan().sparkContext(), settings), query, fingerprinter);
   }
 
   /** For a query that has no history, or whose history cannot be read. */

@@ -1,5 +1,12 @@
 package dev.graft.agent.spark.history;
 
+import java.util.ArrayList;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import dev.graft.agent.spark.plan.SizeRecorder;
+import java.util.List;
+import dev.graft.api.Engine;
+import static java.util.stream.Collectors.toList;
+
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.store.HistoryStore;
@@ -20,11 +27,17 @@ import org.jspecify.annotations.Nullable;
 /** A planned query whose run will be recorded. It holds nothing that keeps the query alive. */
 final class PendingRun {
 
+  private final ApplicationHistory application;
   private final HistoryStore store;
   private final QueryFingerprint query;
   private final Set<String> tables;
   private final Run.Builder run;
+  private final Engine engine;
   private final boolean hasComet;
+  private final SizeRecorder sizes;
+
+  /** The lost trials that Graft 0.1.0 has recorded, which must outlive that release's files. */
+  private final List<Run> inherited;
 
   /** For a trial that is not reserved yet, the history in which it seemed due. */
   private @Nullable QueryHistory unreservedTrial;
@@ -33,23 +46,27 @@ final class PendingRun {
   private boolean hasStarted;
   private String job = "";
 
-  PendingRun(HistoryStore store, QueryHistory decidedOn, Set<String> tables, Decision decision) {
-    this.store = store;
+  PendingRun(ApplicationHistory application, QueryHistory decidedOn, Set<String> tables, Decision decision, double inputBytes, SizeRecorder sizes) {
+    this.application = application;
+    this.store = application.store;
+    this.sizes = sizes;
+    this.engine = decision.candidate().engine();
+    this.inherited = decidedOn.runs().stream().filter(each -> each.isReleased() && each.isLostTrial()).collect(toList());
     this.query = decidedOn.query();
     this.tables = tables;
 
     this.unreservedTrial = decision.basis() == DecisionBasis.TRIAL ? decidedOn : null;
-    this.run = runOf(decision);
+    this.run = runOf(decision, inputBytes);
     this.hasComet = Operators.hasComet(decision.estimate().plan());
   }
 
-  static Run.Builder runOf(Decision decision) {
+  static Run.Builder runOf(Decision decision, double inputBytes) {
     return Run.builder()
         .candidate(decision.candidate().name())
         .basis(decision.basis())
         .estimate(decision.estimate().estimate().speedup())
         .threshold(decision.estimate().threshold())
-        .inputBytes(Run.inputBytesOf(decision.estimate().plan()))
+        .inputBytes(inputBytes)
         .sparkVeto(
             decision
                 .sparkVeto()
@@ -58,9 +75,9 @@ final class PendingRun {
   }
 
   /** Whether the plan may run: it is no trial, or the trial is on record. */
-  synchronized boolean reserveIfTrial(SparkContext context, boolean cold) {
+  synchronized boolean reserveIfTrial() {
     if (unreservedTrial != null) {
-      Run trial = newRun(context, cold);
+      Run trial = newRun();
       if (store.reserveTrial(historyOf(trial), unreservedTrial)) {
         reservedTrial = trial;
         unreservedTrial = null;
@@ -70,7 +87,7 @@ final class PendingRun {
   }
 
   /** Returns nothing for a second action on the same plan, which finds its shuffles done. */
-  synchronized Optional<Run> start(SparkContext context, boolean cold) {
+  synchronized Optional<Run> start() {
     if (hasStarted) {
       return Optional.empty();
     }
@@ -78,17 +95,29 @@ final class PendingRun {
     if (reservedTrial != null) {
       return Optional.of(reservedTrial);
     }
-    Run started = newRun(context, cold);
+    Run started = newRun();
     if (isRecordedAtStart(started)) {
       store.saveSoon(historyOf(started));
     }
     return Optional.of(started);
   }
 
+  void end(Run ended, SparkListenerSQLExecutionEnd event) {
+    Run.Builder measured = ended.toBuilder();
+    try {
+      if (ended.outcome() == Run.Outcome.FINISHED) {
+        application.markWarm(query, engine);
+        measured.sizes(sizes.read(event.qe().executedPlan()));
+      }
+    } finally {
+      save(measured.build());
+    }
+  }
+
   /**
    * A run that is on record always reports back, or it would pass for one that killed its driver.
    */
-  synchronized void end(Run ended) {
+  synchronized void save(Run ended) {
     if (isRecordedAtStart(ended) || ended.outcome() != Run.Outcome.CANCELLED) {
       store.saveSoon(historyOf(ended));
     }
@@ -99,19 +128,22 @@ final class PendingRun {
     return hasComet || run.basis() == DecisionBasis.TRIAL || run.isOwnChoice();
   }
 
-  private Run newRun(SparkContext context, boolean cold) {
+  private Run newRun() {
+    SparkContext context = application.context;
     job =
         HistoryLabels.job(
             Optional.ofNullable(context.getLocalProperty("spark.job.description")),
             context.appName());
     return run.id(UUID.randomUUID().toString())
         .startedAt(System.currentTimeMillis())
-        .cold(cold)
+        .cold(application.isCold(query, engine))
         .driver(Drivers.THIS)
         .build();
   }
 
   private QueryHistory historyOf(Run only) {
-    return QueryHistory.of(query, job, tables, singletonList(only));
+    List<Run> runs = new ArrayList<>(inherited);
+    runs.add(only);
+    return QueryHistory.of(query, job, tables, runs);
   }
 }

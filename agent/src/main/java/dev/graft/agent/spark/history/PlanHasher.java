@@ -1,5 +1,20 @@
 package dev.graft.agent.spark.history;
 
+import java.util.ArrayList;
+import scala.Option;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import dev.graft.engine.history.TableLabels;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import static java.util.stream.Collectors.toList;
+
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.types.NumericType;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.history.HistoryLabels;
@@ -44,25 +59,55 @@ import org.apache.spark.unsafe.types.UTF8String;
  * comes from, because Spark numbers columns afresh and names them after their literals.
  */
 final class PlanHasher {
-  final Set<String> tables = new TreeSet<>();
+    final Set<String> tables = new TreeSet<>();
   final long hash;
 
-  private final Map<ExprId, Long> columns = new HashMap<>();
+  /** The query's literals, which are no part of the hash. */
+  final List<String> literals = new ArrayList<>();
 
-  PlanHasher(LogicalPlan plan, String versions) {
-    hash = mix(plan(plan), versions);
+  private final Map<ExprId, Long> columns = new HashMap<>();
+  private final boolean isReleased;
+  private final boolean isNamed;
+
+  private PlanHasher(LogicalPlan plan, String versions, boolean isReleased, Optional<String> name) {
+    this.isReleased = isReleased;
+    this.isNamed = name.isPresent();
+    hash = mix(plan(plan), versions + name.map(given -> " " + given).orElse(""));
   }
 
-  private long plan(LogicalPlan node) {
+  /** Takes the name that the user has given the query, which stands in for its paths. */
+  static PlanHasher of(LogicalPlan plan, String versions, Optional<String> name) {
+    return new PlanHasher(plan, versions, false, name);
+  }
+
+  /** The hash that Graft 0.1.0 gives the plan. It must never change. */
+  static long released(LogicalPlan plan, String versions) {
+    return new PlanHasher(plan, versions, true, Optional.empty()).hash;
+  }
+
+  /** Only 16 bits, so that it gives no literal away. */
+  int checksumOfLiterals() {
+    return literals.stream().mapToInt(literal -> (int) mix(0, literal)).sum() & 0xffff;
+  }
+
+private long plan(LogicalPlan node) {
     long own = mix(0, ScalaReflection.className(node));
     List<LogicalPlan> inputs = SparkMethod.CHILDREN.list(node, LogicalPlan.class);
     if (inputs.isEmpty()) {
       return leaf(node, own);
     }
-    for (LogicalPlan input : inputs) {
-      own = mix(own, plan(input));
+    List<Long> hashes = inputs.stream().map(this::plan).collect(toList());
+    if (node instanceof Union && !isReleased) {
+      // A union of any number of days is the query for one day.
+      hashes = hashes.stream().distinct().collect(toList());
+      if (hashes.size() == 1) {
+        return hashes.get(0);
+      }
     }
-    own = mix(own, detailsOf(node));
+    for (long input : hashes) {
+      own = mix(own, input);
+    }
+    own = mix(own, detailsOf(node) + (isReleased ? "" : optionsOf(node)));
     // A sum, because the optimizer takes some lists from sets that are ordered by ids.
     long expressions = 0;
     for (Expression each : SparkMethod.EXPRESSIONS.list(node, Expression.class)) {
@@ -72,19 +117,19 @@ final class PlanHasher {
   }
 
   /** What tells operators of one class apart, beside their expressions. */
-  private static String detailsOf(LogicalPlan node) {
+  private String detailsOf(LogicalPlan node) {
     if (node instanceof Join) {
       return ScalaReflection.className(((Join) node).joinType()) + ((Join) node).hint();
     }
     if (node instanceof V2WriteCommand) {
-      return HistoryLabels.table(((V2WriteCommand) node).table().name());
+      return label(((V2WriteCommand) node).table().name());
     }
     if (node instanceof InsertIntoHadoopFsRelationCommand) {
       // Not the path, which is often new for each run.
       InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) node;
       return ScalaReflection.className(write.fileFormat())
           + ScalaReflection.optional(write.catalogTable())
-              .map(table -> HistoryLabels.table(table.qualifiedName()));
+              .map(table -> label(table.qualifiedName()));
     }
     // A typed operator's function. The JVM numbers the class of a lambda afresh.
     return ScalaReflection.find(node, "func")
@@ -92,9 +137,52 @@ final class PlanHasher {
         .orElse("");
   }
 
+  /** A limit counts by every second power of ten, and a number of partitions by each. */
+  private static String optionsOf(LogicalPlan node) {
+    if (node instanceof GlobalLimit || node instanceof Tail) {
+      Object limit = ScalaReflection.call(node, "limitExpr");
+      return limit instanceof Literal ? magnitude(((Literal) limit).value(), 2) : "";
+    }
+    if (node instanceof Repartition) {
+      return magnitude(((Repartition) node).numPartitions(), 1) + (((Repartition) node).shuffle() ? "" : "coalesce");
+    }
+    if (node instanceof Sort) {
+      return ((Sort) node).global() ? "" : "local";
+    }
+    return ScalaReflection.find(node, "optNumPartitions").flatMap(given -> ScalaReflection.optional((Option<?>) given)).map(partitions -> magnitude(partitions, 1)).orElse("");
+  }
+
+  private static String magnitude(Object number, int digits) {
+    int magnitude = (number.toString().length() - 1) / digits;
+    return magnitude == 0 ? "" : Integer.toString(magnitude);
+  }
+
+  /** What tells expressions of one class apart, beside their arguments. */
+  private static String optionsOf(Expression node) {
+    if (node instanceof AggregateExpression) {
+      return ((AggregateExpression) node).isDistinct() ? "distinct" : "";
+    }
+    if (node instanceof GetStructField) {
+      return ((GetStructField) node).extractFieldName();
+    }
+    if (node instanceof Cast) {
+      // Not its precision, which Spark may take from a literal.
+      return node.dataType() instanceof NumericType ? "" : ScalaReflection.className(node.dataType());
+    }
+    // Spark plans many of its functions as calls of a method.
+    return node instanceof InvokeLike ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("") : "";
+  }
+
+  private String label(String table) {
+    if (isNamed && table.contains("/")) {
+      return "path";
+    }
+    return isReleased ? TableLabels.released(table) : TableLabels.of(table);
+  }
+
   private long leaf(LogicalPlan leaf, long kind) {
-    Set<String> names = tablesOf(leaf);
-    tables.addAll(names);
+    Set<String> names = PlanTables.readBy(leaf, this::label);
+    tables.addAll(isNamed ? PlanTables.readBy(leaf, TableLabels::of) : names);
     long source = mix(kind, names.toString());
     if (leaf instanceof InMemoryRelation) {
       Optional<Object> cached =
@@ -129,10 +217,16 @@ final class PlanHasher {
     // It picks one of these three by the number of values.
     if ((node instanceof In || node instanceof InSet || node instanceof EqualTo)
         && arguments.stream().skip(1).allMatch(Literal.class::isInstance)) {
+      arguments.stream().skip(1).forEach(this::expression);
+      if (node instanceof InSet) {
+        ScalaReflection.list(((InSet) node).hset(), Object.class).forEach(value -> literals.add(String.valueOf(value)));
+      }
       return mix(expression(arguments.get(0)), "In");
     }
-    long own = mix(0, ScalaReflection.className(node));
-    if (node instanceof SubqueryExpression) {
+    long own = mix(0, ScalaReflection.className(node) + (isReleased ? "" : optionsOf(node)));
+    if (node instanceof Literal) {
+      literals.add(node.toString());
+    } else if (node instanceof SubqueryExpression) {
       own = mix(own, plan(((SubqueryExpression) node).plan()));
     } else if (node instanceof UserDefinedExpression) {
       own = mix(own, ((UserDefinedExpression) node).name());
@@ -141,46 +235,6 @@ final class PlanHasher {
       own = mix(own, expression(argument));
     }
     return own;
-  }
-
-  private static Set<String> tablesOf(LogicalPlan leaf) {
-    Set<String> names = new TreeSet<>();
-    if (leaf instanceof HiveTableRelation) {
-      names.add(HistoryLabels.table(((HiveTableRelation) leaf).tableMeta().qualifiedName()));
-    } else if (leaf instanceof DataSourceV2ScanRelation) {
-      // A table of files is named after its format and all of its paths.
-      String name = ((DataSourceV2ScanRelation) leaf).relation().table().name();
-      for (String path : name.replaceFirst("^\\w+ ", "").split(",(?=[\\w+.-]+:/|/)", -1)) {
-        names.add(HistoryLabels.table(path));
-      }
-    } else if (leaf instanceof LogicalRelation) {
-      LogicalRelation relation = (LogicalRelation) leaf;
-      Optional<CatalogTable> table = ScalaReflection.optional(relation.catalogTable());
-      if (table.isPresent()) {
-        names.add(HistoryLabels.table(table.get().qualifiedName()));
-      } else if (relation.relation() instanceof HadoopFsRelation) {
-        rootsOf(((HadoopFsRelation) relation.relation()).location())
-            .forEach(path -> names.add(HistoryLabels.table(path.toString())));
-      } else if (relation.relation() instanceof JDBCRelation) {
-        String name = ((JDBCRelation) relation.relation()).jdbcOptions().tableOrQuery();
-        names.add(name.matches("[\\w.]+") ? HistoryLabels.table(name) : "JDBC query");
-      }
-    }
-    return names;
-  }
-
-  /** Files that are read together count by their directory, because their names may be random. */
-  private static Stream<Path> rootsOf(FileIndex index) {
-    List<Path> roots = SparkMethod.ROOT_PATHS.list(index, Path.class);
-    Optional<Object> files =
-        roots.size() > 1 ? ScalaReflection.find(index, "leafFiles") : Optional.empty();
-    return roots.stream()
-        .map(
-            root ->
-                files.isPresent() && (Boolean) ScalaReflection.call(files.get(), "contains", root)
-                    ? root.getParent()
-                    : root)
-        .distinct();
   }
 
   private static long mix(long hash, String text) {

@@ -46,7 +46,7 @@ public final class RecentFailures {
   }
 
   public void expectRun(QueryExecution query, Fingerprinter fingerprinter, Decision decision) {
-    planned.put(query, new SimpleImmutableEntry<>(fingerprinter, PendingRun.runOf(decision)));
+    planned.put(query, new SimpleImmutableEntry<>(fingerprinter, PendingRun.runOf(decision, fingerprinter.inputBytes)));
   }
 
   void forgetPlan(QueryExecution query) {

@@ -16,22 +16,19 @@ final class TrackedExecution {
   private final PendingRun pending;
   private final Optional<Run> run;
 
-  TrackedExecution(long id, SparkContext context, PendingRun pending, boolean cold) {
+  TrackedExecution(long id, PendingRun pending) {
     this.id = id;
 
     this.pending = pending;
-    run = pending.start(context, cold);
+    run = pending.start();
     timer = new ExecutionTimer(id);
   }
 
-  /** Returns whether it ran to its end, and so has warmed the JVMs up. */
-  boolean end(SparkListenerSQLExecutionEnd event) {
-    Optional<Run> ended = run.map(started -> timer.ended(started, event));
-    ended.ifPresent(pending::end);
-    return ended.filter(done -> done.outcome() == Run.Outcome.FINISHED).isPresent();
+    void end(SparkListenerSQLExecutionEnd event) {
+    run.ifPresent(started -> pending.end(timer.ended(started, event), event));
   }
 
-  /**
+/**
    * An application that is stopped says nothing against Comet, unless its tasks were failing: a
    * cluster manager stops one that loses too many executors. Graft's own choices stay suspect.
    */
@@ -42,7 +39,7 @@ final class TrackedExecution {
                 timer.hasFailedTasks()
                     ? started.toBuilder().outcome(Run.Outcome.FAILED).build()
                     : started.withdrawn())
-        .ifPresent(pending::end);
+        .ifPresent(pending::save);
   }
 
   /** Whether it has ended on this thread, and an exception has kept that from being heard. */

@@ -44,9 +44,9 @@ public final class AqeBroadcastPredictor {
     Operator left = unsorted(inputs.get(0));
     Operator right = unsorted(inputs.get(1));
     JoinType type = Joins.type((SortMergeJoinExec) node);
-    boolean buildsLeft = (type == JoinType.INNER || type == JoinType.RIGHT_OUTER) && fits(left);
+    boolean buildsLeft = type.canBuild(true) && fits(left);
     boolean buildsRight =
-        type != JoinType.RIGHT_OUTER && type != JoinType.FULL_OUTER && fits(right);
+        type.canBuild(false) && fits(right);
     if (buildsLeft && (!buildsRight || left.bytes() < right.bytes())) {
       return Optional.of(Arrays.asList(right, broadcast(left)));
     }
@@ -70,7 +70,7 @@ public final class AqeBroadcastPredictor {
   private static Operator broadcast(Operator shuffle) {
     String name = shuffle.engine() == Engine.COMET ? "CometBroadcastExchange" : "BroadcastExchange";
     return Operator.builder(name, OperatorKind.BROADCAST, shuffle.engine())
-        .rows(shuffle.rows())
+        .rows(shuffle.rows()).measured(shuffle.isMeasured())
         .columns(shuffle.columns())
         .inputs(singletonList(shuffle))
         .build();

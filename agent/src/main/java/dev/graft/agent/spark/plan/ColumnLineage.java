@@ -23,6 +23,9 @@ import org.apache.spark.sql.types.IntegralType;
 
 /** Follows columns from their tables up the plan, so that joins and groups can be sized by key. */
 final class ColumnLineage {
+  /** What a value of fixed width takes in Spark's row, as do the row's null bits. */
+  private static final double SLOT_BYTES = 8;
+
   private final Map<ExprId, ColumnStatistics> known = new HashMap<>();
 
   /** Shared, because a wide plan passes the same columns through many operators. */
@@ -69,6 +72,18 @@ final class ColumnLineage {
     List<Attribute> to = output(outer);
     for (int index = 0; index < Math.min(from.size(), to.size()); index++) {
       known.putIfAbsent(to.get(index).exprId(), facts(from.get(index)));
+    }
+  }
+
+  /** Shares what was measured of a row among its columns of variable width. */
+  void setRowBytes(SparkPlan node, double bytes) {
+    List<Attribute> columns = output(node);
+    List<Attribute> variable = columns.stream().filter(column -> !ValueTypes.hasFixedWidth(column.dataType())).collect(toList());
+    double left = bytes - SLOT_BYTES * (1 + columns.size() - variable.size());
+    double guessed = variable.stream().mapToDouble(column -> facts(column).bytes()).sum();
+    for (Attribute column : variable) {
+      double width = Math.max(SLOT_BYTES, left * facts(column).bytes() / Math.max(1, guessed));
+      described.put(column.exprId(), Column.of(ValueTypes.classify(column.dataType()), width));
     }
   }
 

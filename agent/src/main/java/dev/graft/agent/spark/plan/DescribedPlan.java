@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.plan;
 
+import java.util.IdentityHashMap;
+
 import dev.graft.api.Operator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,10 +15,16 @@ public final class DescribedPlan {
   public final SparkPlan prepared;
   public final Operator root;
   public final List<Operator> operators;
+
+  /** For each operator, the estimated rows of the sources below it. */
+  final Map<SparkPlan, Double> sourceRows;
+
   private final Map<Operator, SparkPlan> nodes;
+  private final Map<SparkPlan, Operator> descriptions = new IdentityHashMap<>();
   private final Map<Operator, Operator> parents = new HashMap<>();
 
-  DescribedPlan(SparkPlan prepared, Operator root, Map<Operator, SparkPlan> nodes) {
+  DescribedPlan(SparkPlan prepared, Operator root, Map<Operator, SparkPlan> nodes, Map<SparkPlan, Double> sourceRows) {
+ this.sourceRows = sourceRows;
     this.prepared = prepared;
     this.root = root;
     this.operators = root.flatten();
@@ -26,6 +34,14 @@ public final class DescribedPlan {
   /** It is empty for a transition or a broadcast that AQE has yet to add. */
   public Optional<SparkPlan> node(Operator operator) {
     return Optional.ofNullable(nodes.get(operator));
+  }
+
+  /** The description of a node. It is empty for one in a subquery that is not described. */
+  public Optional<Operator> operator(SparkPlan node) {
+    if (descriptions.isEmpty()) {
+      nodes.forEach((operator, described) -> descriptions.put(described, operator));
+    }
+    return Optional.ofNullable(descriptions.get(PlanNodes.unwrap(node)));
   }
 
   /** The Spark operator that it is, or that Comet made it from, if that is of the given class. */

@@ -17,19 +17,24 @@ abstract class OperatorSize {
         RowCounts.bounded(partitions),
         0,
         false,
-        0);
+        0, false);
   }
 
   /** The size of a source. */
   OperatorSize with(double files, boolean isUnknown) {
-    return new AutoValue_OperatorSize(rows(), tasks(), partitions(), files, isUnknown, 0);
+    return new AutoValue_OperatorSize(rows(), tasks(), partitions(), files, isUnknown, 0, false);
   }
 
   /** The size of a scan that need not read that share of its rows. */
   OperatorSize skipping(double share) {
     double read = Math.max(Math.min(1, rows()), rows() * (1 - share));
     return new AutoValue_OperatorSize(
-        read, tasks(), partitions(), files(), isUnknown(), rows() - read);
+        read, tasks(), partitions(), files(), isUnknown(), rows() - read, false);
+  }
+
+  /** The same size, with rows that go back to a measurement. */
+  OperatorSize measuredAt(double rows) {
+    return new AutoValue_OperatorSize(rows, tasks(), partitions(), files(), false, skippableRows(), true);
   }
 
   abstract double rows();
@@ -43,4 +48,6 @@ abstract class OperatorSize {
   abstract boolean isUnknown();
 
   abstract double skippableRows();
+
+  abstract boolean isMeasured();
 }

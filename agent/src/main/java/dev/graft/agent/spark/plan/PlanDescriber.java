@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.plan;
 
+import dev.graft.engine.cardinality.MeasuredSizes;
+
 import dev.graft.agent.support.GraftException;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
@@ -31,16 +33,20 @@ public final class PlanDescriber {
   private final Map<Operator, SparkPlan> nodes = new HashMap<>();
   private int operators;
 
-  private PlanDescriber(SQLConf conf, double defaultRows) {
+  private PlanDescriber(SQLConf conf, double defaultRows, MeasuredSizes measured) {
     exchanges = new ReuseDetector(conf.exchangeReuseEnabled());
     subqueries = new ReuseDetector(conf.subqueryReuseEnabled());
-    sizes = new SizeEstimator(conf, lineage, defaultRows);
+    sizes = new SizeEstimator(conf, lineage, defaultRows, measured);
     replanning = new AqeBroadcastPredictor(conf);
   }
 
   public static DescribedPlan describe(SparkPlan plan, double defaultRows) {
-    PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows);
-    return new DescribedPlan(plan, describer.input(plan, Reader.ROWS), describer.nodes);
+    return describe(plan, defaultRows, MeasuredSizes.NONE);
+  }
+
+  public static DescribedPlan describe(SparkPlan plan, double defaultRows, MeasuredSizes measured) {
+    PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows, measured);
+    return new DescribedPlan(plan, describer.input(plan, Reader.ROWS), describer.nodes, describer.sizes.sourceRows);
   }
 
   /** Describes a plan, under a transition if it does not put out what its reader takes. */
@@ -95,7 +101,7 @@ public final class PlanDescriber {
                 reused ? "ReusedExchange" : name, reused ? OperatorKind.REUSE : kind, engine)
             .rows(size.rows())
             .tasks(size.tasks())
-            .partitions(size.partitions())
+            .partitions(size.partitions()).measured(size.isMeasured())
             .columns(lineage.columns(node));
     return reused
         ? builder.build()
@@ -133,7 +139,7 @@ public final class PlanDescriber {
 
   private static Operator transition(String name, boolean forComet, Operator input) {
     return Operator.builder(name, OperatorKind.TRANSITION, forComet ? Engine.COMET : Engine.SPARK)
-        .rows(input.rows())
+        .rows(input.rows()).measured(input.isMeasured())
         .tasks(input.tasks())
         .columns(input.columns())
         .inputs(Collections.singletonList(input))

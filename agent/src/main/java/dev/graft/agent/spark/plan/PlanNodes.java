@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.plan;
 
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
@@ -65,8 +67,17 @@ public final class PlanNodes {
     return wraps ? unwrap(children(node).get(0)) : node;
   }
 
+  /** The same for a plan that has run, in which AQE has put stages and their readers. */
+  public static SparkPlan unwrapStage(SparkPlan plan) {
+    SparkPlan node = unwrap(plan);
+    if (node instanceof QueryStageExec) {
+      return unwrapStage(((QueryStageExec) node).plan());
+    }
+    return node instanceof AQEShuffleReadExec ? unwrapStage(children(node).get(0)) : node;
+  }
+
   /** From the class, because the name that Spark shows for a scan includes the table's. */
-  static String name(SparkPlan node) {
+  public static String name(SparkPlan node) {
     String type = ScalaReflection.className(node);
     return type.endsWith("Exec") ? type.substring(0, type.length() - "Exec".length()) : type;
   }

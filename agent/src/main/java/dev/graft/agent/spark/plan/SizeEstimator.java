@@ -1,5 +1,13 @@
 package dev.graft.agent.spark.plan;
 
+import dev.graft.api.Column;
+import java.util.IdentityHashMap;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.Map;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import dev.graft.engine.cardinality.MeasuredSize;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.api.Operator;
@@ -25,15 +33,28 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.math.BigInt;
 
-/** Sizes one operator from its inputs: by Spark's row count where it has one, else by rule. */
+/** Sizes one operator from its inputs: by an earlier run, else by Spark's row count, else by rule. */
 final class SizeEstimator {
+  /** Rows that are estimated from the size of files are rarely off by more than this factor. */
+  private static final double ESTIMATE_ERROR = 4;
+
+  /** Parquet's default. A reader can skip no less. */
+  private static final double ROWS_PER_PAGE = 20_000;
+
   private final SQLConf conf;
   private final ColumnLineage lineage;
   private final LeafSizeEstimator sources;
 
-  SizeEstimator(SQLConf conf, ColumnLineage lineage, double defaultRows) {
+    private final MeasuredSizes measured;
+  private final OperatorKeys keys = new OperatorKeys();
+
+  /** For each operator, the estimated rows of the sources below it. */
+  final Map<SparkPlan, Double> sourceRows = new IdentityHashMap<>();
+
+  SizeEstimator(SQLConf conf, ColumnLineage lineage, double defaultRows, MeasuredSizes measured) {
     this.conf = conf;
     this.lineage = lineage;
+    this.measured = measured;
     this.sources = new LeafSizeEstimator(conf, lineage, defaultRows);
   }
 
@@ -41,19 +62,53 @@ final class SizeEstimator {
   OperatorSize of(SparkPlan node, OperatorKind kind, List<Operator> inputs) {
     SparkPlan original = PlanNodes.original(node);
     if (inputs.isEmpty()) {
-      return sources.size(original);
+      return source(node, sources.size(original));
     }
-    double rows = RowCounts.bounded(rows(original, kind, inputs));
+    double below = 0;
+    for (SparkPlan child : PlanNodes.children(node)) {
+      below += sourceRows.getOrDefault(PlanNodes.unwrap(child), 0.0);
+    }
+    sourceRows.put(node, below);
+    Optional<MeasuredSize> earlier = measuredSize(node);
+    boolean isShuffle = node instanceof ShuffleExchangeLike;
+    // A shuffle's own measurement may be older than that of its input.
+    boolean inherits = inputs.stream().allMatch(Operator::isMeasured) && (isShuffle || !keys.of(node).isPresent());
+    double rows = RowCounts.bounded(earlier.isPresent() && !inherits ? earlier.get().rows() : rows(original, kind, inputs));
     lineage.derive(node, original, rows);
-    if (node instanceof ShuffleExchangeLike) {
-      ShuffleExchangeLike shuffle = (ShuffleExchangeLike) node;
+    OperatorSize size = OperatorSize.of(rows, tasks(original, kind, inputs));
+    if (isShuffle) {
+      earlier.filter(shuffled -> shuffled.rows() > 0 && shuffled.bytes() > 0)
+          .ifPresent(shuffled -> lineage.setRowBytes(node, shuffled.bytes() / shuffled.rows()));
       int partitions = node.outputPartitioning().numPartitions();
-      return OperatorSize.of(rows, readers(shuffle, partitions, inputs.get(0).bytes()), partitions);
+      double bytes = rows * lineage.columns(node).stream().mapToDouble(Column::bytes).sum();
+      size = OperatorSize.of(rows, readers((ShuffleExchangeLike) node, partitions, bytes), partitions);
     }
-    return OperatorSize.of(rows, tasks(original, kind, inputs));
+    return inherits || earlier.isPresent() ? size.measuredAt(rows) : size;
   }
 
-  private double rows(SparkPlan node, OperatorKind kind, List<Operator> inputs) {
+  /** What a filter lets the reader skip differs between the engines, so that is no measurement. */
+  private OperatorSize source(SparkPlan leaf, OperatorSize estimated) {
+    sourceRows.put(leaf, estimated.rows() + estimated.skippableRows());
+    return measuredSize(leaf)
+        .map(MeasuredSize::rows)
+        .filter(rows -> !(isFiltered(PlanNodes.original(leaf)) && estimated.rows() > ESTIMATE_ERROR * Math.max(rows, ROWS_PER_PAGE)))
+        .filter(rows -> estimated.skippableRows() == 0)
+        .map(estimated::measuredAt)
+        .orElse(estimated);
+  }
+
+  private static boolean isFiltered(SparkPlan leaf) {
+    return leaf instanceof FileSourceScanExec
+        && !SparkMethod.DATA_FILTERS.list(leaf, Object.class).stream().allMatch(IsNotNull.class::isInstance);
+  }
+
+  private Optional<MeasuredSize> measuredSize(SparkPlan node) {
+    return measured.isEmpty()
+        ? Optional.empty()
+        : keys.of(node).map(key -> measured.byKey().get(key)).map(size -> size.scaledTo(sourceRows.getOrDefault(node, 0.0)));
+  }
+
+private double rows(SparkPlan node, OperatorKind kind, List<Operator> inputs) {
     double rowsIn = inputs.stream().mapToDouble(Operator::rows).sum();
     if (node instanceof FilterExec) {
       return counted(node, Filter.class)

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.plan;
 
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
 import dev.graft.api.ValueType;
 import dev.graft.engine.cardinality.RowCounts;
 import java.util.Arrays;
@@ -70,5 +72,9 @@ public final class ValueTypes {
 
   private static double collection(double elementBytes) {
     return RowCounts.bounded(RowCounts.ELEMENTS_PER_COLLECTION * elementBytes);
+  }
+
+  public static boolean hasFixedWidth(DataType type) {
+    return UnsafeRow.isFixedLength(type) || type instanceof DecimalType;
   }
 }

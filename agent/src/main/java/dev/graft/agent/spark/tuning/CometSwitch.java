@@ -35,12 +35,8 @@ abstract class CometSwitch {
     this.flags = Arrays.stream(flags).map(flag -> "spark.comet." + flag).collect(toList());
   }
 
-  Map<String, String> settings(DescribedPlan stock) {
-    return flags();
-  }
-
-  final Map<String, String> flags() {
-    Map<String, String> settings = new HashMap<>();
+    Map<String, String> settings(DescribedPlan stock) {
+Map<String, String> settings = new HashMap<>();
     flags.forEach(flag -> settings.put(flag, "true"));
     return settings;
   }
@@ -66,12 +62,22 @@ abstract class CometSwitch {
     return Optional.empty();
   }
 
-  /** Whether {@link #hazard} applies to the candidate. */
-  boolean isCheckedIn(Candidate candidate) {
-    return candidate.gains().containsKey(name) || candidate.name().equals(name);
+    /** Comet with only this switch. */
+  Candidate candidate(DescribedPlan stock, CostCalculator costs, double gain) {
+    return Candidate.withSwitch(name, settings(stock), gain);
   }
 
-  /** Whether a history tries it even with tuning off. */
+  /** The coefficient that holds unless the profile has one. With 0, the switch is never picked. */
+  double defaultCoefficient() {
+    return 0;
+  }
+
+  /** Whether it makes a scan put out fewer rows. */
+  boolean skipsRows() {
+    return false;
+  }
+
+/** Whether a history tries it even with tuning off. */
   boolean isTriedWithoutTuning() {
     return false;
   }

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.tuning;
 
+import static java.util.Collections.emptyList;
+
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.plan.DescribedPlan;
@@ -51,54 +53,49 @@ public final class CometSwitches {
         new RowFilterSwitch(),
         new TopKSwitch(),
         new HashJoinSwitch(),
-        new NativeRangeSwitch());
+        new NativeRangeSwitch(), new BroadcastSwitch());
   }
 
-  /** A candidate for each switch that is estimated to be worth it. Takes the cost coefficients. */
+    /** Whether the candidate's scans put out fewer rows than stock Comet's. */
+  public static boolean skipsRows(Candidate candidate) {
+    return all().anyMatch(each -> each.skipsRows() && candidate.includes(each.name));
+  }
+
+  /** A candidate for each switch that is estimated to be worth it. */
   public List<Candidate> promising(Settings settings) {
-    List<Candidate> promising = new ArrayList<>();
-    if (!available.isEmpty()) {
-      CostCalculator costs = new CostCalculator(settings::find);
-      double total = costs.total(stock.root).comet();
-      for (CometSwitch each : available) {
-        double coefficient = settings.find(CostKeys.SWITCH_SAVING.member(each.name)).orElse(0.0);
-        double gain = (coefficient * saved(each, costs) - added(each, costs)) / total;
-        if (gain >= LEAST_GAIN) {
-          promising.add(
-              Candidate.withSwitch(each.name, each.settings(stock), Math.min(MOST_GAIN, gain)));
-        }
-      }
+    if (available.isEmpty()) {
+      return emptyList();
     }
-    return promising;
+    CostCalculator costs = new CostCalculator(settings::find);
+    return available.stream().map(each -> candidateOf(each, settings, costs)).filter(each -> each.relativeCost() <= 1 - LEAST_GAIN).collect(toList());
   }
 
-  /** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
+  private Candidate candidateOf(CometSwitch priced, Settings settings, CostCalculator costs) {
+    double coefficient = settings.find(CostKeys.SWITCH_SAVING.member(priced.name)).orElse(priced.defaultCoefficient());
+    double gained = coefficient * saved(priced, costs) - added(priced, costs);
+    return priced.candidate(stock, costs, gained > 0 ? Math.min(MOST_GAIN, gained / costs.total(stock.root).comet()) : 0);
+  }
+
+/** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
   public VetoRule hazards() {
     Map<String, Optional<String>> known = new HashMap<>();
     return candidate ->
         CometSwitch.firstReason(
-                available.stream().filter(each -> each.isCheckedIn(candidate)),
+                available.stream().filter(each -> candidate.includes(each.name)),
                 each -> known.computeIfAbsent(each.name, name -> each.hazard(stock)))
             .map(reason -> Veto.of(candidate, Veto.Kind.SWITCH, reason));
   }
 
-  /** What a history may try with tuning off. These candidates set only the switch's flag. */
-  public List<Candidate> trials() {
+    /** What a history may try with tuning off. They claim no gain, so only a trial runs them. */
+  public List<Candidate> trials(Settings settings) {
+    CostCalculator costs = new CostCalculator(settings::find);
     return available.stream()
-        .filter(CometSwitch::isTriedWithoutTuning)
-        .map(each -> Candidate.comet(each.name, each.flags()))
+        .filter(each -> each.isTriedWithoutTuning() && saved(each, costs) > 0)
+        .map(each -> Candidate.comet(each.name, each.settings(stock)))
         .collect(toList());
   }
 
-  /** For one of {@link #trials}, the candidate whose plan shows whether it has any effect. */
-  public static Optional<Candidate> previewOf(Candidate trial) {
-    return all()
-        .filter(each -> trial.gains().isEmpty() && each.name.equals(trial.name()))
-        .findFirst()
-        .map(each -> each instanceof HashJoinSwitch ? HashJoinSwitch.withoutLimit(trial) : trial);
-  }
-
-  /** The settings of a switch, if it applies to this query. */
+/** The settings of a switch, if it applies to this query. */
   public Optional<Map<String, String>> settingsOf(String name) {
     return named(name).map(each -> each.settings(stock));
   }

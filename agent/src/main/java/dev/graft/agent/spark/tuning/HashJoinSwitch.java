@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.tuning;
 
+import dev.graft.agent.spark.plan.ValueTypes;
+
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
@@ -37,18 +39,17 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
  * and Comet keeps the merge join unless that whole side would fit in one task, so no skew can hurt.
  */
 public final class HashJoinSwitch extends CometSwitch {
-  static final String NAME = "hash-join";
 
   private static final String FLAG = "spark.comet.exec.forceShuffledHashJoin";
   private static final String OLD_FLAG = "spark.comet.exec.replaceSortMergeJoin";
   private static final String MAX_BUILD_SIZE = FLAG + ".maxBuildSize";
 
   /** A table of 8-byte rows takes seven times their size, and may have under half of the memory. */
-  private static final double MEMORY_PER_BUILD_BYTE = 16;
+  static final double MEMORY_PER_BUILD_BYTE = 16;
 
   /** Older Comets drop the sorts even where an operator above relies on their order. */
   HashJoinSwitch() {
-    super(NAME, "1.2", "exec.forceShuffledHashJoin");
+    super("hash-join", "1.2", "exec.forceShuffledHashJoin");
   }
 
   /** Whether its joins may put out their rows in another order than Spark has planned on. */
@@ -56,16 +57,8 @@ public final class HashJoinSwitch extends CometSwitch {
     return candidate.settings().containsKey(FLAG) || candidate.settings().containsKey(OLD_FLAG);
   }
 
-  /**
-   * A join that seems too large at first is replaced later. With no limit, the first plan shows it.
-   */
-  static Candidate withoutLimit(Candidate candidate) {
-    Map<String, String> settings = new HashMap<>(candidate.settings());
-    settings.put(MAX_BUILD_SIZE, "0");
-    return Candidate.comet(candidate.name(), settings);
-  }
-
-  @Override
+  
+@Override
   Map<String, String> settings(DescribedPlan stock) {
     Map<String, String> settings = super.settings(stock);
     settings.put(MAX_BUILD_SIZE, Long.toString(maxBuildBytes(stock)));
@@ -127,13 +120,8 @@ public final class HashJoinSwitch extends CometSwitch {
         });
   }
 
-  /** A trial with tuning off sets no limit, so {@link HashJoinVeto} judges it from earlier runs. */
-  @Override
-  boolean isCheckedIn(Candidate candidate) {
-    return candidate.gains().containsKey(name);
-  }
-
-  @Override
+  
+@Override
   boolean isTriedWithoutTuning() {
     return true;
   }
@@ -187,6 +175,6 @@ public final class HashJoinSwitch extends CometSwitch {
   private static boolean mayGrow(Expression column) {
     return column instanceof Alias
         && !(((Alias) column).child() instanceof Attribute)
-        && !SizeBound.hasFixedWidth(column.dataType());
+        && !ValueTypes.hasFixedWidth(column.dataType());
   }
 }

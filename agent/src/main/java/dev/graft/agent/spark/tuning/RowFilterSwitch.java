@@ -94,4 +94,9 @@ final class RowFilterSwitch extends CometSwitch {
             .count();
     return Math.min(1, (double) filtered / Math.max(1, scan.columns().size()));
   }
+
+  @Override
+  boolean skipsRows() {
+    return true;
+  }
 }

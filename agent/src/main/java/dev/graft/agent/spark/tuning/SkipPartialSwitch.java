@@ -35,13 +35,13 @@ final class SkipPartialSwitch extends CometSwitch {
 
   @Override
   double saved(Operator aggregate, DescribedPlan stock, CostCalculator costs) {
-    return isMostlyDistinct(aggregate) ? costs.timeOf(aggregate) : 0;
+    return isMostlyDistinct(aggregate, stock) ? costs.timeOf(aggregate) : 0;
   }
 
   @Override
   double added(Operator aggregate, DescribedPlan stock, CostCalculator costs) {
     Operator shuffle = stock.above(aggregate).get(0);
-    return isMostlyDistinct(aggregate)
+    return isMostlyDistinct(aggregate, stock)
         ? 0
         : costs.timeOf(
                 onComet(shuffle, OperatorKind.EXCHANGE)
@@ -55,7 +55,11 @@ final class SkipPartialSwitch extends CometSwitch {
     return hazardToOtherQueries(stock);
   }
 
-  private static boolean isMostlyDistinct(Operator aggregate) {
-    return aggregate.rows() >= MOSTLY_DISTINCT * aggregate.inputs().get(0).rows();
+    /** With the switch on, the partial aggregate is measured at all of its input, and the final one tells. */
+  private static boolean isMostlyDistinct(Operator aggregate, DescribedPlan stock) {
+    double groups = stock.above(aggregate).stream().limit(2)
+        .filter(each -> each.kind() == OperatorKind.AGGREGATE && each.isMeasured())
+        .mapToDouble(each -> each.rows() * aggregate.tasks()).reduce(aggregate.rows(), Math::min);
+    return groups >= MOSTLY_DISTINCT * aggregate.inputs().get(0).rows();
   }
 }

@@ -42,4 +42,9 @@ final class TopKSwitch extends CometSwitch {
     Operator input = top.inputs().get(0);
     return input.kind() == OperatorKind.TRANSITION ? input.inputs().get(0) : input;
   }
+
+  @Override
+  boolean skipsRows() {
+    return true;
+  }
 }

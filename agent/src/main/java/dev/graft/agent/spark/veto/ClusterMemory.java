@@ -5,6 +5,9 @@ import org.apache.spark.SparkContext;
 
 /** The memory that the driver and the executors have. */
 public final class ClusterMemory {
+  /** The bytes that Spark itself sets aside. */
+  public static final double RESERVED_HEAP = 300 << 20;
+
   private ClusterMemory() {}
 
   /** The off-heap bytes of one task. */
@@ -24,11 +27,11 @@ public final class ClusterMemory {
         : 0;
   }
 
-  static double driverHeap() {
+  public static double driverHeap() {
     return (double) Runtime.getRuntime().maxMemory();
   }
 
-  static double executorHeap(SparkContext context) {
+  public static double executorHeap(SparkContext context) {
     return isLocal(context.conf()) ? driverHeap() : context.executorMemory() * (double) (1 << 20);
   }
 

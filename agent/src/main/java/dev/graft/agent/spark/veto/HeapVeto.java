@@ -1,5 +1,9 @@
 package dev.graft.agent.spark.veto;
 
+import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.api.Operator;
+
+import java.util.function.IntFunction;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toList;
 
@@ -36,10 +40,10 @@ import org.apache.spark.sql.internal.SessionState;
 final class HeapVeto implements VetoRule {
   private static final double MEBIBYTE = 1 << 20;
 
-  /** What Spark itself sets aside. */
-  private static final double RESERVED_BYTES = 300 * MEBIBYTE;
+    /** Measured rows, scaled to the input, may grow by this factor if the literals are the same. */
+  private static final double GROWTH = 10;
 
-  /** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
+/** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
   private static final double HEAP_PER_BYTE = 4;
 
   /** Spark's default broadcast threshold. Any heap that runs Spark holds such broadcasts. */
@@ -52,11 +56,13 @@ final class HeapVeto implements VetoRule {
       Arrays.asList("CollectList", "CollectSet", "Percentile", "PercentileDisc", "Mode", "ListAgg");
 
   private final Function<Candidate, SparkPlan> plans;
+  private final Function<Candidate, Optional<DescribedPlan>> measured;
   private final Optional<SparkPlan> stockPlan;
   private final SessionState session;
 
   HeapVeto(
-      Function<Candidate, SparkPlan> plans, Optional<SparkPlan> stockPlan, SessionState session) {
+      Function<Candidate, SparkPlan> plans, Function<Candidate, Optional<DescribedPlan>> measured, Optional<SparkPlan> stockPlan, SessionState session) {
+ this.measured = measured;
     this.stockPlan = stockPlan;
     this.plans = plans;
     this.session = session;
@@ -73,9 +79,9 @@ final class HeapVeto implements VetoRule {
       return Optional.empty();
     }
     SparkPlan plan = plans.apply(candidate);
-    List<HeldData> held = heldData(plan);
+    List<HeldData> held = heldData(plan, candidate);
     List<String> added = new ArrayList<>(descriptions(held));
-    stockPlan.ifPresent(stock -> descriptions(heldData(stock)).forEach(added::remove));
+    stockPlan.ifPresent(stock -> descriptions(heldData(stock, Candidate.COMET)).forEach(added::remove));
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
     if (added.isEmpty()) {
       return Optional.empty();
@@ -84,7 +90,7 @@ final class HeapVeto implements VetoRule {
     if (held.stream().anyMatch(data -> data.isOnDriver)) {
       heap = Math.min(heap, ClusterMemory.driverHeap());
     }
-    double needed = RESERVED_BYTES;
+    double needed = ClusterMemory.RESERVED_HEAP;
     for (HeldData data : held) {
       needed += HEAP_PER_BYTE * data.bytes.getAsDouble();
       // This also holds for NaN, which is what no rows of an unbounded size come to.
@@ -110,11 +116,11 @@ final class HeapVeto implements VetoRule {
         : data.description + " must fit in the heap, and its size has no known bound";
   }
 
-  private List<HeldData> heldData(SparkPlan plan) {
+  private List<HeldData> heldData(SparkPlan plan, Candidate candidate) {
     List<HeldData> held = new ArrayList<>();
     for (SparkPlan operator : PlanNodes.operators(plan)) {
       if (!PlanNodes.isComet(operator)) {
-        addHeldData(operator, held);
+        addHeldData(operator, index -> input(operator, index, candidate), held);
       }
     }
     // The set has no order, and the reason should be the same on every run.
@@ -122,17 +128,17 @@ final class HeapVeto implements VetoRule {
     return held;
   }
 
-  private void addHeldData(SparkPlan operator, List<HeldData> held) {
+  private void addHeldData(SparkPlan operator, IntFunction<SizeBound> inputs, List<HeldData> held) {
     double aqeThreshold = AqeBroadcastPredictor.threshold(session.conf());
     if (operator instanceof BroadcastExchangeExec) {
-      held.add(new HeldData("a broadcast", true, () -> input(operator, 0).bytes()));
+      held.add(new HeldData("a broadcast", true, () -> inputs.apply(0).bytes()));
     } else if (operator instanceof ShuffledHashJoinExec) {
       // The whole side, because nothing says that its keys are spread over the tasks.
       held.add(
           new HeldData(
               "the table of a hash join",
               false,
-              () -> input(operator, Joins.buildsLeft(operator) ? 0 : 1).bytes()));
+              () -> inputs.apply(Joins.buildsLeft(operator) ? 0 : 1).bytes()));
     } else if (operator instanceof SortMergeJoinExec && aqeThreshold > HARMLESS_BROADCAST_BYTES) {
       held.add(
           new HeldData(
@@ -141,7 +147,7 @@ final class HeapVeto implements VetoRule {
               () ->
                   Math.min(
                       aqeThreshold,
-                      Math.min(input(operator, 0).bytes(), input(operator, 1).bytes()))));
+                      Math.min(inputs.apply(0).bytes(), inputs.apply(1).bytes()))));
     } else if (operator instanceof TakeOrderedAndProjectExec
         && ((TakeOrderedAndProjectExec) operator).limit() > HARMLESS_TOP_ROWS) {
       held.add(
@@ -149,7 +155,7 @@ final class HeapVeto implements VetoRule {
               "the rows of ORDER BY with a large LIMIT",
               true,
               () ->
-                  input(operator, 0)
+                  inputs.apply(0)
                       .limit(((TakeOrderedAndProjectExec) operator).limit())
                       .bytes()));
     }
@@ -161,7 +167,7 @@ final class HeapVeto implements VetoRule {
               false,
               () ->
                   readsRows(aggregate)
-                      ? input(operator, 0)
+                      ? inputs.apply(0)
                           .bytesOf(
                               SparkMethod.CHILDREN
                                   .list(aggregate.aggregateFunction(), Expression.class)
@@ -185,11 +191,14 @@ final class HeapVeto implements VetoRule {
     return Arrays.asList("Partial", "Complete").contains(aggregate.mode().toString());
   }
 
-  private SizeBound input(SparkPlan operator, int index) {
-    return new SizeBounds(session).of(PlanNodes.children(operator).get(index));
+    private SizeBound input(SparkPlan operator, int index, Candidate candidate) {
+    SparkPlan input = PlanNodes.children(operator).get(index);
+    SizeBound bound = new SizeBounds(session).of(input);
+    return measured.apply(candidate).flatMap(plan -> plan.operator(input)).filter(Operator::isMeasured)
+        .map(earlier -> bound.limit(GROWTH * Math.max(1, earlier.rows()))).orElse(bound);
   }
 
-  /** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
+/** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
   private static final class HeldData {
     final String description;
     final boolean isOnDriver;

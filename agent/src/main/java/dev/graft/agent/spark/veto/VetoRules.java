@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.veto;
 
+import dev.graft.agent.spark.plan.DescribedPlan;
+
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
@@ -19,6 +21,7 @@ public final class VetoRules {
    * EXPLAIN gives the first veto as the reason for the decision.
    *
    * @param plans gives the query's prepared plan under a candidate
+   * @param measured describes that plan with measured sizes, if they are from the same literals
    * @param stockPlan is empty if Comet cannot plan the query
    * @param hasFailed whether the query has failed, now or in an earlier run
    */
@@ -26,6 +29,7 @@ public final class VetoRules {
       QueryExecution query,
       Optional<ResultUse> use,
       Function<Candidate, SparkPlan> plans,
+      Function<Candidate, Optional<DescribedPlan>> measured,
       Optional<SparkPlan> stockPlan,
       boolean hasFailed,
       SessionState session) {
@@ -38,6 +42,6 @@ public final class VetoRules {
             Veto.Kind.PARTITIONING, PartitioningDependence.find(optimized, use)),
         VetoRule.allowingOnlyStock(
             Veto.Kind.ROW_ORDER, RowOrderDependence.find(optimized, hasFailed)),
-        new HeapVeto(plans, stockPlan, session));
+        new HeapVeto(plans, measured, stockPlan, session));
   }
 }

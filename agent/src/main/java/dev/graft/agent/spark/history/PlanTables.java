@@ -1,0 +1,82 @@
+package dev.graft.agent.spark.history;
+
+import dev.graft.agent.spark.ScalaReflection;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.execution.datasources.jdbc.JDBCRelation;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import java.util.TreeSet;
+import java.util.Set;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import java.util.List;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import dev.graft.agent.spark.SparkMethod;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+
+/** The names and paths of the tables that an operator reads or writes. */
+final class PlanTables {
+  private PlanTables() {}
+
+  /** Takes what turns a name or a path into its label. */
+  static Set<String> readBy(LogicalPlan leaf, UnaryOperator<String> label) {
+    Set<String> names = new TreeSet<>();
+    if (leaf instanceof HiveTableRelation) {
+      names.add(label.apply(((HiveTableRelation) leaf).tableMeta().qualifiedName()));
+    } else if (leaf instanceof DataSourceV2ScanRelation) {
+      // A table of files is named after its format and all of its paths.
+      String name = ((DataSourceV2ScanRelation) leaf).relation().table().name();
+      for (String path : name.replaceFirst("^\\w+ ", "").split(",(?=[\\w+.-]+:/|/)", -1)) {
+        names.add(label.apply(path));
+      }
+    } else if (leaf instanceof LogicalRelation) {
+      LogicalRelation relation = (LogicalRelation) leaf;
+      Optional<CatalogTable> table = ScalaReflection.optional(relation.catalogTable());
+      if (table.isPresent()) {
+        names.add(label.apply(table.get().qualifiedName()));
+      } else if (relation.relation() instanceof HadoopFsRelation) {
+        rootsOf(((HadoopFsRelation) relation.relation()).location())
+            .forEach(path -> names.add(label.apply(path.toString())));
+      } else if (relation.relation() instanceof JDBCRelation) {
+        String name = ((JDBCRelation) relation.relation()).jdbcOptions().tableOrQuery();
+        names.add(name.matches("[\\w.]+") ? label.apply(name) : "JDBC query");
+      }
+    }
+    return names;
+  }
+
+  /** Files that are read together count by their directory, because their names may be random. */
+  private static Stream<Path> rootsOf(FileIndex index) {
+    List<Path> roots = SparkMethod.ROOT_PATHS.list(index, Path.class);
+    Optional<Object> files =
+        roots.size() > 1 ? ScalaReflection.find(index, "leafFiles") : Optional.empty();
+    return roots.stream()
+        .map(
+            root ->
+                files.isPresent() && (Boolean) ScalaReflection.call(files.get(), "contains", root)
+                    ? root.getParent()
+                    : root)
+        .distinct();
+  }
+
+
+  /** The name of the table that it writes, or else the path. */
+  static Optional<String> writtenBy(LogicalPlan node) {
+    if (node instanceof InsertIntoHadoopFsRelationCommand) {
+      InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) node;
+      return Optional.of(ScalaReflection.optional(write.catalogTable()).map(CatalogTable::qualifiedName).orElse(write.outputPath().toString()));
+    }
+    if (node instanceof V2WriteCommand) {
+      return Optional.of(((V2WriteCommand) node).table().name());
+    }
+    // Hive's commands are in a jar of their own.
+    return ScalaReflection.find(node, "table").filter(table -> node instanceof Command && table instanceof CatalogTable).map(table -> ((CatalogTable) table).qualifiedName());
+  }
+}

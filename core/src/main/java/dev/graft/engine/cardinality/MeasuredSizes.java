@@ -1,0 +1,37 @@
+package dev.graft.engine.cardinality;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.Collections;
+import com.google.auto.value.AutoValue;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Collections.emptyMap;
+
+/** The sizes of a query's operators, under keys that hold for every engine and candidate. */
+@AutoValue
+public abstract class MeasuredSizes {
+  public static final MeasuredSizes NONE = of(emptyMap(), 0);
+
+  /** This bounds a history's file. The largest operators are kept, because they decide the cost. */
+  static final int MAX_OPERATORS = 200;
+
+  MeasuredSizes() {}
+
+  public static MeasuredSizes of(Map<String, MeasuredSize> byKey, int literals) {
+    Map<String, MeasuredSize> kept = new TreeMap<>();
+    byKey.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(comparingDouble(MeasuredSize::rows).reversed()))
+        .limit(MAX_OPERATORS)
+        .forEach(each -> kept.put(each.getKey(), each.getValue()));
+    return new AutoValue_MeasuredSizes(Collections.unmodifiableMap(kept), literals);
+  }
+
+  public abstract Map<String, MeasuredSize> byKey();
+
+  /** A checksum of the query's literals in the run that was measured. */
+  public abstract int literals();
+
+  public boolean isEmpty() {
+    return byKey().isEmpty();
+  }
+}
