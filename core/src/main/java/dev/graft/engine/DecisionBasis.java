@@ -10,5 +10,7 @@ public enum DecisionBasis {
   /** An earlier run of the query failed on Comet. */
   FAILURE,
   /** The query has just failed, and this is its second attempt. */
-  RETRY
+  RETRY,
+  /** The query's rows on stock Comet differ from Spark's. */
+  VERIFICATION
 }

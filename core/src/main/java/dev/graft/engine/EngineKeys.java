@@ -14,7 +14,7 @@ public final class EngineKeys {
       Setting.of(
               "spark.comet.cbo.enabled",
               ValueFormat.flag(),
-              "Choose the engine by cost. Tuning, retry or a history turns this on, unless you set it")
+              "Choose the engine by cost. Tuning, retry, verification or a history turns this on, unless you set it")
           .withDefault(false);
 
   public static final Setting<Double> THRESHOLD =
@@ -53,6 +53,14 @@ public final class EngineKeys {
               "Run a query that failed on Comet again on Spark, where that is safe")
           .withDefault(false);
 
+  public static final Setting<Boolean> VERIFY =
+      Setting.of("spark.graft.verify.enabled", ValueFormat.flag(), "Compare Comet's rows with Spark's before a query first runs on Comet")
+          .withDefault(false);
+
+  public static final Setting<Double> VERIFY_SHARE =
+      Setting.of("spark.graft.verify.share", ValueFormat.notNegative(), "The share of a query's time that may go into verifying it again. With 0 it is verified once")
+          .withDefault(0.02);
+
   public static final Setting<String> ESTIMATOR =
       Setting.of(
               "spark.graft.estimator",
@@ -84,7 +92,7 @@ public final class EngineKeys {
               LOG_DECISIONS,
               MODE,
               TUNING,
-              RETRY,
+              RETRY, VERIFY, VERIFY_SHARE,
               ESTIMATOR,
               ESTIMATOR_DEADLINE,
               CANDIDATE));

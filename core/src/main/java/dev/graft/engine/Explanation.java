@@ -97,6 +97,7 @@ public final class Explanation {
       case ESTIMATE:
       case FAILURE:
       case RETRY:
+      case VERIFICATION:
         break;
     }
     if (!decision.candidate().gains().isEmpty()) {

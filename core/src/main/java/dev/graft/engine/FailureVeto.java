@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Keeps a query off what it has failed on, and recommends what to run in its place. */
+/** Keeps a query off what it has failed on, or given other rows on, and recommends what to run in its place. */
 public final class FailureVeto implements VetoRule, Advisor {
   private final Predicate<Candidate> vetoed;
   private final String reason;
@@ -38,11 +38,20 @@ public final class FailureVeto implements VetoRule, Advisor {
         fingerprint);
   }
 
+  /** For a query whose rows on stock Comet differ from Spark's. */
+  public static FailureVeto ofDifference(String reason, String fingerprint) {
+    return new FailureVeto(candidate -> candidate.engine() == Engine.COMET, reason, DecisionBasis.VERIFICATION, fingerprint);
+  }
+
+  public Veto.Kind kind() {
+    return basis == DecisionBasis.VERIFICATION ? Veto.Kind.DIFFERENCE : Veto.Kind.FAILURE;
+  }
+
   @Override
   public Optional<Veto> check(Candidate candidate) {
     return Optional.of(candidate)
         .filter(vetoed)
-        .map(failed -> Veto.of(failed, Veto.Kind.FAILURE, reason));
+        .map(failed -> Veto.of(failed, kind(), reason));
   }
 
   @Override

@@ -25,7 +25,14 @@ public abstract class Veto {
     /** The history, which may exclude the candidate, cannot be read. */
     UNREADABLE_HISTORY,
     /** The query has failed on the candidate. */
-    FAILURE
+    FAILURE,
+    /** Verification has found that the candidate's rows differ from Spark's. */
+    DIFFERENCE;
+
+    /** Whether it only keeps a result that SQL leaves open as stock Comet has it. */
+    public boolean isAboutOpenResult() {
+      return this == PARTITIONING || this == ROW_ORDER;
+    }
   }
 
   Veto() {}

@@ -1,5 +1,7 @@
 package dev.graft.engine;
 
+import java.util.function.Predicate;
+
 import java.util.Optional;
 
 /** Checks the candidates of one query for one kind of harm. */
@@ -9,6 +11,11 @@ public interface VetoRule {
   /** A rule that plans the query again or reads files checks only a candidate that would run. */
   default boolean isExpensive() {
     return false;
+  }
+
+  /** The same rule, without its vetoes of some kinds. */
+  default VetoRule except(Predicate<Veto.Kind> lifted) {
+    return isExpensive() ? this : candidate -> check(candidate).filter(veto -> !lifted.test(veto.kind()));
   }
 
   /** A rule that leaves only stock Comet if there is a reason. */

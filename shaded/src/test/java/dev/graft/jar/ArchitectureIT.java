@@ -22,7 +22,7 @@ class ArchitectureIT {
     "..spark.engine",
     "..spark.plan",
     "..spark.veto",
-    "..spark.retry",
+    "..spark.retry", "..spark.verification",
     "..spark.tuning",
     "..spark.bound",
     "..spark.history",

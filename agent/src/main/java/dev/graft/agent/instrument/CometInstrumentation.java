@@ -104,10 +104,11 @@ public final class CometInstrumentation implements InstrumentationModule {
             new Hook(PlanAheadAdvice.class, "String explainString(ExplainMode)"),
             // The Thrift server logs a query's plan before it runs the query.
             new Hook(PlanAheadAdvice.class, "String toString()"),
-            new Hook(ToRddAdvice.class, "RDD toRdd()"));
+            new Hook(ResultAdvice.ToRdd.class, "RDD toRdd()"));
       case CONNECT:
         return Arrays.asList(
             new Hook(PlanAheadAdvice.class, "void handlePlan(*)"),
+ new Hook(ResultAdvice.Connect.class, "void processAsArrowBatches(Dataset, StreamObserver*)"),
             new Hook(
                 RetryAdvice.ConnectResult.class,
                 "void processAsArrowBatches(Dataset, StreamObserver*)"));
@@ -120,11 +121,11 @@ public final class CometInstrumentation implements InstrumentationModule {
             new Hook(RetryAdvice.WriteWithV2.class, "Seq writeWithV2(BatchWrite)"));
       case CACHE:
         return singletonList(
-            new Hook(CacheAdvice.class, "InMemoryRelation apply(*, QueryExecution*)"));
+            new Hook(ResultAdvice.Cache.class, "InMemoryRelation apply(*, QueryExecution*)"));
       case SQL_EXECUTION:
         String signature = "Object withNewExecutionId(QueryExecution, Option, Function0)";
         return Arrays.asList(
-            new Hook(ExecutionAdvice.class, signature),
+            new Hook(ResultAdvice.Execution.class, signature),
             new Hook(RetryAdvice.Execution.class, signature));
       default:
         throw new IllegalArgumentException(target);
@@ -268,24 +269,5 @@ public final class CometInstrumentation implements InstrumentationModule {
     }
   }
 
-  static final class ToRddAdvice {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.This Object query) {
-      GraftRuntime.get().comet().beforeToRdd(query);
-    }
-  }
-
-  static final class CacheAdvice {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.Argument(1) Object query) {
-      GraftRuntime.get().comet().beforeCache(query);
-    }
-  }
-
-  static final class ExecutionAdvice {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
-      GraftRuntime.get().comet().beforeExecution(query, action);
-    }
-  }
+  
 }

@@ -42,6 +42,7 @@ public enum SparkMethod {
   PREPARATIONS(QueryExecution.class, "preparations", 0),
   PREPARE_FOR_EXECUTION(QueryExecution$.class, "prepareForExecution", 2),
   SESSION_STATE(SparkSession.class, "sessionState", 0),
+  SPARK_CONTEXT(SparkSession.class, "sparkContext", 0),
   WITH_ACTIVE(SparkSession.class, "withActive", 1),
   COLUMNAR_RULES(SessionState.class, "columnarRules", 0),
   STAGE_IDS(SparkListenerJobStart.class, "stageIds", 0),

@@ -1,5 +1,7 @@
 package dev.graft.agent.store;
 
+import static java.util.Collections.emptyList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -49,6 +51,7 @@ final class HistoryJson {
     stored.job = history.job();
     stored.tables = history.tables();
     stored.runs = history.runs().stream().map(HistoryJson::toJson).collect(toList());
+    stored.verifications = history.verifications().isEmpty() ? null : history.verifications().stream().map(StoredVerification::of).collect(toList());
     return (GSON.toJson(stored) + "\n").getBytes(UTF_8);
   }
 
@@ -128,13 +131,15 @@ final class HistoryJson {
     @Nullable String job;
     @Nullable List<String> tables;
     @Nullable List<JsonObject> runs;
+    @Nullable List<StoredVerification> verifications;
 
     QueryHistory toHistory(QueryFingerprint query) {
       return QueryHistory.of(
           query,
           requireNonNull(job),
           requireNonNull(tables),
-          requireNonNull(runs).stream().map(HistoryJson::toRun).collect(toList()));
+          requireNonNull(runs).stream().map(HistoryJson::toRun).collect(toList()))
+.withVerifications(verifications == null ? emptyList() : verifications.stream().map(StoredVerification::toVerification).collect(toList()));
     }
   }
 

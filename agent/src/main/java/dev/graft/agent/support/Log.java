@@ -18,6 +18,7 @@ public final class Log {
     VETOES,
     HISTORY,
     RETRIES,
+    VERIFICATION,
     GLUTEN
   }
 

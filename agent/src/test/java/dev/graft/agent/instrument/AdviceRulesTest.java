@@ -14,7 +14,7 @@ class AdviceRulesTest {
   @ValueSource(
       classes = {
         CometInstrumentation.class,
-        RetryAdvice.class,
+        RetryAdvice.class, ResultAdvice.class,
         GlutenInstrumentation.class,
         SparkLifecycleInstrumentation.class
       })

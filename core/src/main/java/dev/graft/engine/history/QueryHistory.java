@@ -51,7 +51,7 @@ public abstract class QueryHistory {
         HistoryLabels.shortened(job),
         Collections.unmodifiableList(
             tables.stream().limit(MAX_TABLES).map(HistoryLabels::shortened).collect(toList())),
-        Collections.unmodifiableList(latest(runs)));
+        Collections.unmodifiableList(latest(runs)), emptyList());
   }
 
   public static QueryHistory empty(QueryFingerprint query) {
@@ -66,11 +66,15 @@ public abstract class QueryHistory {
 
   public abstract List<Run> runs();
 
-  /** The runs of both, under this one's labels and the other's fingerprint. */
+  /** Oldest first. They are no runs. */
+  public abstract List<Verification> verifications();
+
+  /** The runs of both, under this one's labels if it has any, and the other's fingerprint. */
   public QueryHistory mergedInto(QueryHistory other) {
     List<Run> all = new ArrayList<>(runs());
     all.addAll(other.runs());
-    return of(other.query(), job(), tables(), all);
+    QueryHistory labelled = runs().isEmpty() ? other : this;
+    return of(other.query(), labelled.job(), labelled.tables(), all).withVerifications(verifications()).withVerifications(other.verifications());
   }
 
   /**
@@ -115,7 +119,17 @@ public abstract class QueryHistory {
   }
 
   public QueryHistory withRuns(Collection<Run> runs) {
-    return of(query(), job(), tables(), runs);
+    return of(query(), job(), tables(), runs).withVerifications(verifications());
+  }
+
+  /** Adds them to those that it has. */
+  public QueryHistory withVerifications(List<Verification> added) {
+    if (added.isEmpty()) {
+      return this;
+    }
+    List<Verification> all = new ArrayList<>(verifications());
+    all.addAll(added);
+    return new AutoValue_QueryHistory(query(), job(), tables(), runs(), Collections.unmodifiableList(Verdicts.latest(all)));
   }
 
   /** Whether it holds a trial that the other history does not. */

@@ -30,7 +30,7 @@ class QueryHistoryTest {
           .inputBytes(1000)
           .build();
   private static final Run FINISHED =
-      STARTED.toBuilder().outcome(Run.Outcome.FINISHED).peakBytes(50).build();
+      STARTED.toBuilder().outcome(Run.Outcome.FINISHED).build();
 
   @Test
   void aTrialsEndReplacesItsStartInEitherOrder() {

@@ -1,5 +1,12 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.agent.spark.veto.VetoRules;
+import dev.graft.agent.spark.history.HistoryAdvisor;
+import org.jspecify.annotations.Nullable;
+import dev.graft.engine.VetoRule;
+import dev.graft.agent.spark.history.HistoryManager;
+import static java.util.Objects.requireNonNull;
+
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.agent.spark.tuning.BroadcastHints;
@@ -45,7 +52,7 @@ final class AdmittedQuery {
   private Optional<Failure> failure = Optional.empty();
   private boolean hasStockPlan = true;
   private MeasuredSizes sizes = MeasuredSizes.NONE;
-  private boolean hasSameLiterals;
+  private @Nullable QueryRecord record;
 
   AdmittedQuery(
       QueryExecution execution,
@@ -110,15 +117,30 @@ final class AdmittedQuery {
     return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes);
   }
 
-  /** Later descriptions use these. */
-  void setSizes(MeasuredSizes measured, boolean withSameLiterals) {
-    sizes = measured;
-    hasSameLiterals = withSameLiterals;
+  /** The rules that follow from its plans. Takes whether it has failed, now or in an earlier run. */
+  List<VetoRule> vetoRules(boolean hasFailed) {
+    return VetoRules.of(execution, state.use(), this::plan, this::describeIfMeasured, stockPlan(), hasFailed, session);
   }
 
-  /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
-  Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
-    return hasSameLiterals ? Optional.of(describe(candidate)) : Optional.empty();
+    /** Reads what is known of the query's past. Later descriptions use its measured sizes. */
+  QueryRecord lookUp(Operator estimated, HistoryManager histories) {
+    QueryRecord found = new QueryRecord(this, estimated, histories);
+    record = found;
+    sizes = found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE);
+    return found;
+  }
+
+  QueryRecord record() {
+    return requireNonNull(record, "the query has not been looked up");
+  }
+
+  boolean hasMeasuredSizes() {
+    return !sizes.isEmpty();
+  }
+
+/** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
+  private Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
+    return hasMeasuredSizes() && record().stored.filter(HistoryAdvisor::hasSameLiterals).isPresent() ? Optional.of(describe(candidate)) : Optional.empty();
   }
 
   /** The optimized plan, with the hints that the candidate adds. */

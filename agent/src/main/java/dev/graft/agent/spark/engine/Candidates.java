@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import static java.util.Collections.emptyList;
+
 import dev.graft.engine.history.CometExclusion;
 
 import dev.graft.agent.spark.history.HistoryAdvisor;
@@ -28,32 +30,24 @@ final class Candidates {
   /** EXPLAIN gives the first veto as the reason for the decision. */
   final List<VetoRule> rules = new ArrayList<>();
 
-  Candidates(
-      AdmittedQuery query,
-      DescribedPlan stock,
-      Optional<HistoryAdvisor> history,
-      Optional<FailureVeto> failure,
-      Log log) {
+    Candidates(AdmittedQuery query, DescribedPlan stock, QueryRecord record, Optional<FailureVeto> failure, Log log) {
+    Optional<HistoryAdvisor> history = record.stored;
     failure.ifPresent(rules::add);
     rules.add(new PlanningVeto(query, log));
-    rules.addAll(
-        VetoRules.of(
-            query.execution,
-            query.state.use(),
-            query::plan,
-            query::describeIfMeasured,
-            query.stockPlan(),
-            failure.isPresent(),
-            query.session));
+    // A wrong answer is worse than another choice among the right ones.
+    boolean differs = failure.filter(veto -> veto.kind() == Veto.Kind.DIFFERENCE).isPresent();
+    for (VetoRule rule : query.vetoRules(failure.isPresent())) {
+      rules.add(differs ? rule.except(Veto.Kind::isAboutOpenResult) : rule);
+    }
+    // A query that has failed on Spark fails there again, which is better than wrong rows.
+    rules.addAll(differs ? emptyList() : record.rules(history.isPresent() && !failure.isPresent()));
     if (failure.isPresent()) {
       Collections.addAll(offered, Candidate.COMET, Candidate.SPARK);
-      history.map(known -> CometExclusion.ofOtherCandidates(known.history)).ifPresent(rules::add);
       return;
     }
-
     CandidateGenerator generator = new CandidateGenerator(query.settings);
     offered.addAll(generator.engines(stock.root));
-    if (query.settings.isSet(HistoryKeys.DIRECTORY) && !history.isPresent()) {
+if (query.settings.isSet(HistoryKeys.DIRECTORY) && !history.isPresent()) {
       rules.add(
           VetoRule.allowingOnlyStock(
               Veto.Kind.UNREADABLE_HISTORY,

@@ -1,5 +1,10 @@
 package dev.graft.agent.spark.engine;
 
+import org.apache.spark.sql.Dataset;
+import java.util.Set;
+import dev.graft.engine.history.Verification;
+import java.util.HashSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -52,6 +57,7 @@ public final class CometIntegration {
   private final HistoryManager histories;
   private final EngineSelector selector;
   private final QueryRetry retry;
+  private final QueryVerifier verifier;
   private final Log log;
 
   /** Takes the instrumentation modules whose hooks must all be in place. */
@@ -61,6 +67,7 @@ public final class CometIntegration {
     EngineMetrics metrics = new EngineMetrics();
     this.selector = new EngineSelector(histories, scope, metrics, log);
     this.retry = new QueryRetry(selector, histories, metrics, log);
+    this.verifier = new QueryVerifier((query, candidate) -> stateOf(query).setChoice(DecisionSummary.pinned(candidate)), metrics, log);
     this.log = log;
   }
 
@@ -112,23 +119,31 @@ public final class CometIntegration {
 
   public String appendAnalysis(Object query, String explained) {
     return choiceOf(query)
-        .flatMap(DecisionSummary::analysis)
+        .map(DecisionSummary::analysis).filter(analysis -> !analysis.isEmpty())
         .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
         .orElse(explained);
   }
 
-  public void beforeToRdd(Object query) {
+    /** This and the next three return the exception of a query that was cancelled while it was verified. */
+  public @Nullable Throwable beforeToRdd(Object query) {
     beforeUse((QueryExecution) query, ResultUse.RDD);
+    return verify((QueryExecution) query);
   }
 
-  public void beforeCache(Object query) {
+  public @Nullable Throwable beforeCache(Object query) {
     beforeUse((QueryExecution) query, ResultUse.CACHE);
+    return verify((QueryExecution) query);
+  }
+
+  /** Spark Connect picks its plan before it starts an execution. */
+  public @Nullable Throwable beforeConnectResult(Object dataset) {
+    return verifyAhead(((Dataset<?>) dataset).queryExecution());
   }
 
   /** Takes the action's name as Spark's {@code Option}. */
-  public void beforeExecution(Object execution, Object action) {
+  public @Nullable Throwable beforeExecution(Object execution, Object action) {
     QueryExecution query = (QueryExecution) execution;
-    if (ScalaReflection.optional((Option<?>) action)
+if (ScalaReflection.optional((Option<?>) action)
         .filter(CHECKPOINT_ACTIONS::contains)
         .isPresent()) {
       beforeUse(query, ResultUse.CHECKPOINT);
@@ -136,10 +151,13 @@ public final class CometIntegration {
     if (Optional.ofNullable(states.get(query)).filter(QueryState::takeFailure).isPresent()) {
       decideAgain(query);
     }
-    if (!histories.reserveIfTrial(query)) {
-      stateOf(query).forbidTrial();
-      decideAgain(query);
+    Throwable cancellation = verifyAhead(query);
+    if (cancellation != null || histories.reserveIfTrial(query)) {
+      return cancellation;
     }
+    stateOf(query).forbidTrial();
+    decideAgain(query);
+    return verify(query);
   }
 
   public void onSparkEvent(Object event) {
@@ -248,6 +266,45 @@ public final class CometIntegration {
                     && (choice.basis() != DecisionBasis.PIN || use != ResultUse.RDD))
         .isPresent()) {
       decideAgain(query);
+    }
+  }
+
+  /** For a query whose execution is about to start, and so may be a trial. */
+  private @Nullable Throwable verifyAhead(QueryExecution query) {
+    ThreadScope<?>.Frame ahead = scope.enterPlanningAhead();
+    try {
+      return verify(query);
+    } finally {
+      ahead.leave();
+    }
+  }
+
+  /** If the rows differ, the query is decided again, and its next candidate may need a verdict too. */
+  private @Nullable Throwable verify(QueryExecution query) {
+    if (!choiceOf(query).isPresent() && admission.isVerifying(query)) {
+      waitForPlan(query);
+    }
+    Set<Candidate> verified = new HashSet<>();
+    while (true) {
+      DecisionSummary choice = choiceOf(query).filter(each -> each.pendingVerification().isPresent()).orElse(null);
+      AdmittedQuery admitted = choice != null && verified.add(choice.candidate()) ? admit(query, stateOf(query)).orElse(null) : null;
+      if (choice == null || admitted == null) {
+        return null;
+      }
+      Verification verification;
+      try {
+        verification = verifier.verify(admitted, choice.candidate(), choice.pendingVerification().get());
+      } catch (Throwable e) {
+        if (!FailureClassifier.of(e).isPresent()) {
+          return e;
+        }
+        log.exception("graft could not record a verification", e);
+        return null;
+      }
+      admitted.state.setChoice(choice.with(Optional.of(verification), Optional.empty()));
+      if (verification.verdict() == Verification.Verdict.DIFFERS && choice.basis() != DecisionBasis.OBSERVE) {
+        decideAgain(query);
+      }
     }
   }
 

@@ -1,34 +1,37 @@
 package dev.graft.agent.spark.engine;
 
-import com.google.auto.value.AutoValue;
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
-import dev.graft.engine.DecisionBasis;
 import java.util.Optional;
+import com.google.auto.value.AutoValue;
+import dev.graft.engine.history.Verification;
 
 /** What is kept of a decision for as long as its query lives. */
 @AutoValue
 abstract class DecisionSummary {
-
   static DecisionSummary of(Decision decision, String analysis, boolean retries) {
-    boolean isRecursive =
-        decision.estimate().plan().flatten().stream()
-            .anyMatch(each -> each.name().equals("UnionLoop"));
-    return new AutoValue_DecisionSummary(
-        decision.candidate(),
-        decision.basis(),
-        Optional.of(analysis),
-        isRecursive,
-        false,
-        retries && decision.basis() != DecisionBasis.RETRY);
+    return builder(decision.candidate(), decision.basis())
+        .decisionText(analysis)
+        .bindsSteps(decision.estimate().plan().flatten().stream().anyMatch(each -> each.name().equals("UnionLoop")))
+        .allowsRetry(retries && decision.basis() != DecisionBasis.RETRY)
+        .build();
+  }
+
+  /** For a query of Graft's own, which is not decided, recorded, retried or verified. */
+  static DecisionSummary pinned(Candidate candidate) {
+    return builder(candidate, DecisionBasis.PIN).build().forStep();
+  }
+
+  private static Builder builder(Candidate candidate, DecisionBasis basis) {
+    return new AutoValue_DecisionSummary.Builder().candidate(candidate).basis(basis).decisionText("").bindsSteps(false).isOfStep(false).allowsRetry(false);
   }
 
   abstract Candidate candidate();
 
   abstract DecisionBasis basis();
 
-  /** The section that EXPLAIN shows. */
-  abstract Optional<String> analysis();
+  abstract String decisionText();
 
   /** Whether the query runs others as its steps, as a recursive one does. They take its choice. */
   abstract boolean bindsSteps();
@@ -38,7 +41,45 @@ abstract class DecisionSummary {
   /** Whether a failure may be answered with a second attempt. */
   abstract boolean allowsRetry();
 
+  /** The latest verdict on the candidate. */
+  abstract Optional<Verification> verification();
+
+  abstract Optional<PendingVerification> pendingVerification();
+
+  abstract Builder toBuilder();
+
+  /** The section that EXPLAIN shows. */
+  final String analysis() {
+    Optional<String> verdict = pendingVerification().isPresent() ? Optional.of("due before the query runs") : verification().map(Verification::description);
+    return decisionText() + verdict.map(text -> "Verification: " + text + "\n").orElse("");
+  }
+
+  final DecisionSummary with(Optional<Verification> latest, Optional<PendingVerification> pending) {
+    return toBuilder().verification(latest).pendingVerification(pending).build();
+  }
+
   final DecisionSummary forStep() {
-    return new AutoValue_DecisionSummary(candidate(), basis(), analysis(), true, true, false);
+    return toBuilder().bindsSteps(true).isOfStep(true).allowsRetry(false).pendingVerification(Optional.empty()).build();
+  }
+
+  @AutoValue.Builder
+  abstract static class Builder {
+    abstract Builder candidate(Candidate candidate);
+
+    abstract Builder basis(DecisionBasis basis);
+
+    abstract Builder decisionText(String text);
+
+    abstract Builder bindsSteps(boolean bindsSteps);
+
+    abstract Builder isOfStep(boolean isOfStep);
+
+    abstract Builder allowsRetry(boolean allowsRetry);
+
+    abstract Builder verification(Optional<Verification> verification);
+
+    abstract Builder pendingVerification(Optional<PendingVerification> pending);
+
+    abstract DecisionSummary build();
   }
 }

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.engine.history.Verification;
+
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import dev.graft.agent.support.Log;
@@ -16,11 +18,18 @@ final class EngineMetrics implements Source {
   final Counter decisions = registry.counter("decisions");
   final Counter fallbacks = registry.counter("fallbacks");
   final Counter retries = registry.counter("retries");
+  private final Counter verified = registry.counter("verified");
+  private final Counter differing = registry.counter("differing");
+  private final Counter inconclusive = registry.counter("inconclusive");
   final Counter estimatorFailures = registry.counter("estimatorFailures");
   final Counter decisionMicroseconds = registry.counter("decisionMicroseconds");
 
   private final Set<SparkEnv> registeredIn =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  Counter countOf(Verification.Verdict verdict) {
+    return verdict == Verification.Verdict.VERIFIED ? verified : verdict == Verification.Verdict.DIFFERS ? differing : inconclusive;
+  }
 
   /** Does nothing the second time in a {@code SparkContext}. */
   void register(Log log) {

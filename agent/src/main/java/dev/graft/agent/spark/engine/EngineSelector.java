@@ -68,7 +68,8 @@ final class EngineSelector {
     }
     metrics.decisions.inc();
     metrics.fallbacks.inc(decision.candidate().equals(Candidate.SPARK) ? 1 : 0);
-    query.state.setChoice(choice);
+    QueryRecord record = query.record();
+    query.state.setChoice(choice.with(record.verdictOn(decision.candidate()), record.pendingVerification(decision)));
     return plan;
   }
 
@@ -97,54 +98,34 @@ final class EngineSelector {
   Decision decide(AdmittedQuery query) {
         Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
     DescribedPlan estimated = query.describe(described);
-Fingerprinter fingerprinter = new Fingerprinter(estimated.root, query.comet.version, query.settings);
-    Optional<HistoryAdvisor> history =
-        query.settings.isSet(HistoryKeys.DIRECTORY) ? histories.consult(query.execution, query.settings, fingerprinter) : Optional.empty();
-    Optional<HistoryAdvisor> measured = history.filter(known -> !known.history.sizes().isEmpty());
-    measured.ifPresent(known -> query.setSizes(known.history.sizes(), known.hasSameLiterals()));
-    DescribedPlan stock = measured.isPresent() ? query.describe(described) : estimated;
+    QueryRecord record = query.lookUp(estimated.root, histories);
+    DescribedPlan stock = query.hasMeasuredSizes() ? query.describe(described) : estimated;
     PlanEstimate estimate = estimate(query, stock.root);
-Optional<FailureVeto> failure = query.vetoOfFailedAttempt(fingerprinter);
+    Optional<FailureVeto> failure = query.vetoOfFailedAttempt(record.fingerprinter);
     if (!failure.isPresent()) {
-      failure =
-          history.isPresent()
-              ? CometExclusion.of(history.get().history)
-              : histories.failures().cometVeto(query.execution, fingerprinter);
       // Where stock Comet converts nothing, it is plain Spark, and only a switch can be to blame.
-      failure =
-          failure.filter(
-              any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
+      failure = record.cometVeto().filter(any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
     }
-
-    Candidates candidates = new Candidates(query, stock, history, failure, log);
-    if (!history.isPresent()) {
-      histories
-          .failures()
-          .exclusions(query.execution, fingerprinter)
-          .ifPresent(candidates.rules::add);
-    }
+    Candidates candidates = new Candidates(query, stock, record, failure, log);
     EngineMode mode = query.settings.get(EngineKeys.MODE);
     Function<Advisor, Decision> decide =
-        advisor -> Decision.make(mode, estimate, candidates.offered, candidates.rules, advisor);
-    if (history.isPresent() && !failure.isPresent()) {
-      return decideByHistory(query, history.get(), stock, estimate, decide);
-    }
-    Decision decision = decide.apply(failure.isPresent() ? failure.get() : estimate);
-    if (history.isPresent()) {
-      history.get().expectRun(decision, stock);
-    } else {
-      histories.failures().expectRun(query.execution, fingerprinter, decision);
-    }
-    return decision;
+        advisor -> {
+          Decision decision = Decision.make(mode, estimate, candidates.offered, candidates.rules, advisor);
+          record.expectRun(decision, stock);
+          return decision;
+        };
+    return record.stored.isPresent() && !failure.isPresent()
+        ? decideByHistory(query, record.stored.get(), estimate, decide)
+        : decide.apply(failure.isPresent() ? failure.get() : estimate);
   }
 
-  /**
+/**
    * A trial must be on record before it runs. One that is planned inside its execution is reserved
    * here, and one that is planned ahead when its execution begins. Any other plan may run unseen,
    * and so is never a trial.
    */
   private Decision decideByHistory(
-      AdmittedQuery query, HistoryAdvisor history, DescribedPlan stock, PlanEstimate estimate, Function<Advisor, Decision> decide) {
+      AdmittedQuery query, HistoryAdvisor history, PlanEstimate estimate, Function<Advisor, Decision> decide) {
     boolean isExecuting =
         RunningExecutions.current(query.execution).filter(query.execution::equals).isPresent();
     boolean mayTry =
@@ -153,15 +134,10 @@ Optional<FailureVeto> failure = query.vetoOfFailedAttempt(fingerprinter);
             && (isExecuting || scope.isPlanningAhead());
     Decision decision =
         decide.apply(mayTry ? history.withTrials(estimate, query.settings) : history.withoutTrials(estimate, query.settings));
-    history.expectRun(decision, stock);
-    if (isExecuting && !histories.reserveIfTrial(query.execution)) {
-      decision = decide.apply(history.withoutTrials(estimate, query.settings));
-      history.expectRun(decision, stock);
-    }
-    return decision;
+        return isExecuting && !histories.reserveIfTrial(query.execution) ? decide.apply(history.withoutTrials(estimate, query.settings)) : decision;
   }
 
-  /** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
+/** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
   private void warnOfOverriddenVetoes(Decision decision) {
     for (Veto veto : decision.overriddenVetoes()) {
       if (decision.mode() == EngineMode.CHOOSE) {

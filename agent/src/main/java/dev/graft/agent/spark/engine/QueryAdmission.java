@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import org.apache.spark.SparkContext;
+
 import dev.graft.GraftConf;
 import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.SparkMethod;
@@ -77,6 +79,17 @@ final class QueryAdmission {
             new AdmittedQuery(
                 query, state, session, settings.over(profile(comet.get(), settings)), comet.get()))
         : Optional.empty();
+  }
+
+  /** It does not plan the query. */
+  boolean isVerifying(QueryExecution query) {
+    Object spark = SparkMethod.SPARK_SESSION.call(query);
+    try {
+      return sparkSettings.inSession(((SparkContext) SparkMethod.SPARK_CONTEXT.call(spark)).conf(), ((SessionState) SparkMethod.SESSION_STATE.call(spark)).conf()).get(EngineKeys.VERIFY);
+    } catch (IOException e) {
+      // Admitting the query reports that.
+      return false;
+    }
   }
 
   private Optional<LoadedComet> cometOf(SessionState session) {

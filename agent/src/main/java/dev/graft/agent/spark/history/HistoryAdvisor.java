@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.history;
 
+import java.util.function.Consumer;
+
 import dev.graft.agent.spark.plan.DescribedPlan;
 import java.util.function.Function;
 import dev.graft.config.Settings;
@@ -61,6 +63,11 @@ public final class HistoryAdvisor {
   public Advisor withTrials(PlanEstimate estimate, Settings settings) {
     LearningPolicy policy = policy(estimate, settings);
     return isCurrent ? allowed -> policy.explore(allowed, engine -> application.isCold(history.query(), engine)) : policy::settle;
+  }
+
+  /** What adds to the stored history. It does not keep the query alive. */
+  public Consumer<QueryHistory> saver() {
+    return application.store::saveSoon;
   }
 
   /** Has the run of this decision recorded, if the query runs. Takes stock Comet's plan. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryManager {
   private final Log log;
   private volatile @Nullable ApplicationHistory current;
-  private volatile RecentFailures failures = new RecentFailures();
+  private volatile InMemoryHistory inMemory = new InMemoryHistory();
 
   public HistoryManager(Log log) {
     this.log = log.about(Log.Topic.HISTORY);
@@ -28,8 +28,8 @@ public final class HistoryManager {
   }
 
   /** For a query that has no history, or whose history cannot be read. */
-  public RecentFailures failures() {
-    return failures;
+  public InMemoryHistory inMemory() {
+    return inMemory;
   }
 
   /** Whether the query's plan may run: it is no trial, or the trial is now on record. */
@@ -40,7 +40,7 @@ public final class HistoryManager {
 
   /** Drops what was to be recorded of a plan that will not run. */
   public void forgetPlan(QueryExecution query) {
-    failures.forgetPlan(query);
+    inMemory.forgetPlan(query);
     ApplicationHistory application = current;
     if (application != null) {
       application.forgetPlan(query);
@@ -52,7 +52,7 @@ public final class HistoryManager {
     try {
       if (event instanceof SparkListenerApplicationEnd) {
         current = null;
-        failures = new RecentFailures();
+        inMemory = new InMemoryHistory();
         if (application != null) {
           application.close();
         }
@@ -60,7 +60,7 @@ public final class HistoryManager {
         application.onSparkEvent(event);
       }
       if (event instanceof SparkListenerSQLExecutionEnd) {
-        failures.ended((SparkListenerSQLExecutionEnd) event);
+        inMemory.ended((SparkListenerSQLExecutionEnd) event);
       }
     } catch (Throwable e) {
       log.exception("graft could not measure a run", e);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The elements of {@code collect_list} and {@code collect_set} come in the order of the rows. That
  * matters only if the query lets the order show, as it does not in {@code size(collect_set(x))}.
  */
-final class CollectedArrays {
+public final class CollectedArrays {
   private static final List<String> IGNORING_ORDER =
       Arrays.asList(
           "Size", "SortArray", "ArrayContains", "ArrayMax", "ArrayMin", "IsNull", "IsNotNull");
@@ -71,14 +71,16 @@ final class CollectedArrays {
       observed = ScalaReflection.className(expression);
     }
     List<Expression> arguments = SparkMethod.CHILDREN.list(expression, Expression.class);
-    // Only the outer order is hidden, so an array of arrays counts as observed.
-    boolean hidesOrder =
-        IGNORING_ORDER.contains(ScalaReflection.className(expression))
-            && isFlatArray(arguments.get(0));
-    arguments.subList(hidesOrder ? 1 : 0, arguments.size()).forEach(each -> observe(each, read));
+        arguments.subList(hidesOrder(expression) ? 1 : 0, arguments.size()).forEach(each -> observe(each, read));
   }
 
-  private static boolean isFlatArray(Expression array) {
+  /** Whether it gives the same for its first argument in any order. An array of arrays does not count. */
+  public static boolean hidesOrder(Expression expression) {
+    return IGNORING_ORDER.contains(ScalaReflection.className(expression))
+        && isFlatArray(SparkMethod.CHILDREN.list(expression, Expression.class).get(0));
+  }
+
+private static boolean isFlatArray(Expression array) {
     return (array instanceof Attribute || array instanceof AggregateExpression)
         && array.dataType() instanceof ArrayType
         && !((ArrayType) array.dataType())

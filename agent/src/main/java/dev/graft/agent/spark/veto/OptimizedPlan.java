@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.veto;
 
+import static java.util.Collections.emptyList;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.runtime.BoxedUnit;
 
 /** The operators and expressions of an optimized plan, listed once for all the rules. */
-final class OptimizedPlan {
+public final class OptimizedPlan {
   /** The query's own root comes first, and then those of its subqueries. */
   final List<LogicalPlan> roots = new ArrayList<>();
 
@@ -25,7 +27,7 @@ final class OptimizedPlan {
   }
 
   /** The expression and all below it, without what is inside a subquery. */
-  static List<Expression> flatten(Expression root) {
+  public static List<Expression> flatten(Expression root) {
     List<Expression> all = new ArrayList<>();
     root.foreach(
         each -> {

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.veto;
 
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.spark.ScalaReflection;
@@ -19,7 +21,7 @@ import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
  * Finds what makes a result depend on which partition a row is in, or where in it. The engines
  * place rows differently, so two actions that got different candidates would disagree.
  */
-final class PartitioningDependence {
+public final class PartitioningDependence {
   /** By name, because some are in only one Spark. */
   private static final List<String> OPERATORS =
       Arrays.asList(
@@ -66,7 +68,11 @@ final class PartitioningDependence {
     return Optional.empty();
   }
 
-  private static boolean isSourceOfNondeterminism(Expression expression) {
+  public static boolean seesPartitions(LogicalPlan operator) {
+    return OPERATORS.contains(ScalaReflection.className(operator));
+  }
+
+  public static boolean isSourceOfNondeterminism(Expression expression) {
     return !expression.deterministic()
         && !(expression instanceof SubqueryExpression)
         && SparkMethod.CHILDREN.list(expression, Expression.class).stream()

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Finds what makes a result depend on the order in which rows arrive. SQL leaves such a result
  * open, but one engine usually gives the same one each time, and jobs rely on that.
  */
-final class RowOrderDependence {
+public final class RowOrderDependence {
   /** These hand the rows of a group to the user's function, in the order of arrival. */
   private static final List<String> GROUP_OPERATORS =
       Arrays.asList(
@@ -76,6 +76,10 @@ final class RowOrderDependence {
         .findFirst();
   }
 
+  public static boolean handsOutGroups(LogicalPlan operator) {
+    return GROUP_OPERATORS.contains(ScalaReflection.className(operator));
+  }
+
   /** The operators at the top of the plan that only cut the result short, or project it. */
   private static Set<LogicalPlan> limitsOfResult(LogicalPlan root) {
     Set<LogicalPlan> top = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -90,7 +94,7 @@ final class RowOrderDependence {
     return top;
   }
 
-  private static boolean isUnorderedLimit(LogicalPlan operator) {
+  public static boolean isUnorderedLimit(LogicalPlan operator) {
     return (operator instanceof GlobalLimit
             || operator instanceof Offset
             || operator instanceof Tail)
@@ -116,7 +120,7 @@ final class RowOrderDependence {
         : operator.outputSet().isEmpty();
   }
 
-  private static @Nullable String orderDependentFunction(Expression expression) {
+  public static @Nullable String orderDependentFunction(Expression expression) {
     if (expression instanceof AggregateExpression) {
       AggregateExpression aggregate = (AggregateExpression) expression;
       String name = ScalaReflection.className(aggregate.aggregateFunction());

@@ -1,0 +1,61 @@
+package dev.graft.agent.instrument;
+
+import net.bytebuddy.asm.Advice;
+import dev.graft.agent.runtime.GraftRuntime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The advice on the places where a query's result is asked for. Verification runs there. If it is
+ * cancelled, Spark's method is skipped, and its caller gets the cancellation.
+ */
+final class ResultAdvice {
+  private ResultAdvice() {}
+
+  static final class Execution {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable Throwable enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
+      return GraftRuntime.get().comet().beforeExecution(query, action);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+      thrown = cancellation == null ? thrown : cancellation;
+    }
+  }
+
+  static final class ToRdd {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable Throwable enter(@Advice.This Object query) {
+      return GraftRuntime.get().comet().beforeToRdd(query);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+      thrown = cancellation == null ? thrown : cancellation;
+    }
+  }
+
+  static final class Cache {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable Throwable enter(@Advice.Argument(1) Object query) {
+      return GraftRuntime.get().comet().beforeCache(query);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+      thrown = cancellation == null ? thrown : cancellation;
+    }
+  }
+
+  static final class Connect {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable Throwable enter(@Advice.Argument(0) Object dataset) {
+      return GraftRuntime.get().comet().beforeConnectResult(dataset);
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+      thrown = cancellation == null ? thrown : cancellation;
+    }
+  }
+}

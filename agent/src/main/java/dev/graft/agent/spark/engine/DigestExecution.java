@@ -1,0 +1,70 @@
+package dev.graft.agent.spark.engine;
+
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import dev.graft.agent.spark.ScalaReflection;
+import org.apache.spark.sql.execution.SparkPlan;
+import java.util.function.BiConsumer;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.engine.Candidate;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.Dataset;
+import dev.graft.agent.spark.verification.DigestQuery;
+import scala.Option;
+import org.apache.spark.sql.execution.QueryExecution;
+import dev.graft.agent.spark.verification.DigestRunner;
+import org.apache.spark.SparkContext;
+import scala.Function0;
+
+/**
+ * Runs a plan for its digest. That happens in a SQL execution of its own, which has no name, so
+ * that no {@code QueryExecutionListener} or {@code Observation} hears of it. The digest reads the
+ * plan's RDD, so the optimizer never sees the two together, and cannot change one for the other.
+ */
+final class DigestExecution implements DigestRunner {
+  private static final String DESCRIPTION = "spark.job.description";
+
+  private final AdmittedQuery query;
+  private final String name;
+  private final BiConsumer<QueryExecution, Candidate> pin;
+
+  /** Takes the query's name for Spark's UI, and what makes another query run on a given candidate. */
+  DigestExecution(AdmittedQuery query, String name, BiConsumer<QueryExecution, Candidate> pin) {
+    this.query = query;
+    this.name = name;
+    this.pin = pin;
+  }
+
+  @Override
+  public SparkPlan plan(Candidate candidate, UnaryOperator<LogicalPlan> part) {
+    Function0<Object> prepare = () -> query.prepare(candidate, part.apply(query.logicalPlan(candidate)));
+    return (SparkPlan) SparkMethod.WITH_ACTIVE.call(session(), prepare);
+  }
+
+  @Override
+  public InternalRow digest(Candidate candidate, SparkPlan plan, DigestQuery digest) {
+    // Its own plan never runs. It gives the tasks the settings of the session and of the candidate.
+    QueryExecution execution = ((Dataset<?>) ScalaReflection.call(session(), "range", 0L)).queryExecution();
+    pin.accept(execution, candidate);
+    SparkContext context = plan.sparkContext();
+    String description = context.getLocalProperty(DESCRIPTION);
+    context.setLocalProperty(DESCRIPTION, "Graft verification of " + name + " on " + candidate.displayName());
+    try {
+      return SQLExecution.withNewExecutionId(execution, Option.empty(), () -> aggregate(plan, digest));
+    } finally {
+      context.setLocalProperty(DESCRIPTION, description);
+    }
+  }
+
+  private InternalRow aggregate(SparkPlan plan, DigestQuery digest) {
+    Dataset<?> rows = (Dataset<?>) ScalaReflection.call(session(), "internalCreateDataFrame", plan.execute(), digest.schema, false);
+    QueryExecution sums = rows.selectExpr(digest.values()).selectExpr(digest.aggregates()).queryExecution();
+    pin.accept(sums, Candidate.SPARK);
+    return sums.executedPlan().executeCollect()[0];
+  }
+
+  private Object session() {
+    return SparkMethod.SPARK_SESSION.call(query.execution);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.engine.history.QueryHistory;
+import java.util.function.Consumer;
+import dev.graft.GraftConf;
+import dev.graft.engine.history.QueryFingerprint;
+import org.apache.spark.sql.internal.SQLConf;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A comparison that must come before a query runs. It holds nothing that keeps the query alive. */
+final class PendingVerification {
+  final QueryFingerprint query;
+  final int settings;
+  final Consumer<QueryHistory> save;
+
+  PendingVerification(QueryFingerprint query, int settings, Consumer<QueryHistory> save) {
+    this.query = query;
+    this.settings = settings;
+    this.save = save;
+  }
+
+  /** A checksum of the session's settings on which the engines' answers turn. */
+  static int settingsOf(SQLConf conf) {
+    Map<String, String> settings = new TreeMap<>();
+    synchronized (conf.settings()) {
+      settings.putAll(conf.settings());
+    }
+    settings.keySet().removeIf(key -> !key.startsWith("spark.comet.") || GraftConf.owns(key) || key.contains(".explain"));
+    return (settings + conf.sessionLocalTimeZone() + conf.ansiEnabled()).hashCode();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.engine.Veto;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.agent.support.Log;
+import java.util.function.BiConsumer;
+import dev.graft.engine.Candidate;
+import dev.graft.agent.spark.verification.RowComparison;
+import org.apache.spark.sql.execution.QueryExecution;
+import dev.graft.engine.Failure;
+import java.util.Optional;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import dev.graft.agent.spark.FailureClassifier;
+import dev.graft.engine.history.Verification;
+import static java.util.Collections.singletonList;
+
+/** Verifies a query's candidate, and reports and records the verdict. */
+final class QueryVerifier {
+  private final BiConsumer<QueryExecution, Candidate> pin;
+  private final EngineMetrics metrics;
+  private final Log log;
+
+  /** Takes what makes one of Graft's own queries run on a given candidate. */
+  QueryVerifier(BiConsumer<QueryExecution, Candidate> pin, EngineMetrics metrics, Log log) {
+    this.pin = pin;
+    this.metrics = metrics;
+    this.log = log.about(Log.Topic.VERIFICATION);
+  }
+
+  /** It throws only if the query is cancelled, and then records nothing. */
+  Verification verify(AdmittedQuery query, Candidate candidate, PendingVerification pending) {
+    long startedAt = System.currentTimeMillis();
+    long start = System.nanoTime();
+    String name = "query " + pending.query;
+    Verification verification = compare(query, candidate, name)
+        .startedAt(startedAt).candidate(candidate.name()).settings(pending.settings)
+        .millis((double) NANOSECONDS.toMillis(System.nanoTime() - start)).build();
+    pending.save.accept(QueryHistory.empty(pending.query).withVerifications(singletonList(verification)));
+    metrics.countOf(verification.verdict()).inc();
+    String line = "graft has checked " + name + " on " + candidate.displayName() + ": " + verification.description();
+    if (verification.verdict() == Verification.Verdict.DIFFERS) {
+      log.warn(line);
+    } else {
+      log.info(line);
+    }
+    return verification;
+  }
+
+  private Verification.Builder compare(AdmittedQuery query, Candidate candidate, String name) {
+    try {
+      // A run on Spark that could kill the driver is no check.
+      Optional<Veto> unsafe = query.vetoRules(false).stream()
+          .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
+          .filter(Optional::isPresent).map(Optional::get).findFirst();
+      return unsafe.isPresent()
+          ? RowComparison.inconclusive(unsafe.get().toString())
+          : new RowComparison(query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin)).run();
+    } catch (Throwable e) {
+      Optional<Failure> failure = FailureClassifier.of(e);
+      if (!failure.isPresent()) {
+        throw e;
+      }
+      log.exception("graft could not verify a query, so it runs as it would have", e);
+      return RowComparison.inconclusive("the comparison failed " + failure.get().description());
+    }
+  }
+}

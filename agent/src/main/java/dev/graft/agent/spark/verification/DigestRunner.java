@@ -1,0 +1,16 @@
+package dev.graft.agent.spark.verification;
+
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.graft.engine.Candidate;
+
+/** Plans and runs parts of the query that is being verified. */
+public interface DigestRunner {
+  /** Takes what cuts the part out of the query's optimized plan. */
+  SparkPlan plan(Candidate candidate, UnaryOperator<LogicalPlan> part);
+
+  /** Runs the plan as it is, and returns the one row of its digest. */
+  InternalRow digest(Candidate candidate, SparkPlan plan, DigestQuery digest);
+}

@@ -1,0 +1,46 @@
+package dev.graft.agent.store;
+
+import java.util.Locale;
+import java.util.List;
+import java.util.Optional;
+import dev.graft.engine.history.Verification;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** A verification as a file has it. */
+final class StoredVerification {
+  long startedAt;
+  @Nullable String candidate;
+  int settings;
+  long millis;
+  @Nullable String verdict;
+  @Nullable String reason;
+  @Nullable List<String> columns;
+  @Nullable Long sparkRows;
+  @Nullable Long cometRows;
+  @Nullable List<String> fedBy;
+
+  static StoredVerification of(Verification verification) {
+    StoredVerification stored = new StoredVerification();
+    stored.startedAt = verification.startedAt();
+    stored.candidate = verification.candidate();
+    stored.settings = verification.settings();
+    stored.millis = Math.round(verification.millis());
+    stored.verdict = verification.verdict().name().toLowerCase(Locale.ROOT);
+    stored.reason = verification.reason();
+    stored.columns = verification.columns();
+    verification.sparkRows().ifPresent(rows -> stored.sparkRows = rows);
+    verification.cometRows().ifPresent(rows -> stored.cometRows = rows);
+    stored.fedBy = verification.fedBy();
+    return stored;
+  }
+
+  Verification toVerification() {
+    Verification.Builder builder = Verification.builder(Verification.Verdict.valueOf(HistoryJson.upperCase(verdict)), requireNonNull(reason))
+        .startedAt(startedAt).candidate(requireNonNull(candidate)).settings(settings).millis(HistoryJson.amount(millis))
+        .columns(requireNonNull(columns)).fedBy(requireNonNull(fedBy));
+    Optional.ofNullable(sparkRows).ifPresent(builder::sparkRows);
+    Optional.ofNullable(cometRows).ifPresent(builder::cometRows);
+    return builder.build();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.graft.engine.history;
+
+import java.util.Locale;
+import java.util.List;
+import com.google.auto.value.AutoValue;
+import java.util.OptionalLong;
+import static java.util.Collections.emptyList;
+
+/** One comparison of a candidate's rows with Spark's. It holds no value from the data. */
+@AutoValue
+public abstract class Verification {
+  /** What it found. */
+  public enum Verdict {
+    VERIFIED,
+    DIFFERS,
+    INCONCLUSIVE
+  }
+
+  Verification() {}
+
+  /** Takes a reason that completes "because", or else an empty one. */
+  public static Builder builder(Verdict verdict, String reason) {
+    return new AutoValue_Verification.Builder().verdict(verdict).reason(reason).columns(emptyList()).fedBy(emptyList());
+  }
+
+  public abstract long startedAt();
+
+  public abstract String candidate();
+
+  /** A checksum of those of the session's settings that can change an answer. */
+  public abstract int settings();
+
+  /** By the clock. */
+  public abstract double millis();
+
+  public abstract Verdict verdict();
+
+  public abstract String reason();
+
+  /** The columns that differ. */
+  public abstract List<String> columns();
+
+  /** It is empty if the query did not run there, or failed. */
+  public abstract OptionalLong sparkRows();
+
+  public abstract OptionalLong cometRows();
+
+  /** Comet's operators and expressions that feed the columns that differ. */
+  public abstract List<String> fedBy();
+
+  /** For EXPLAIN, the log and the report. */
+  public final String description() {
+    String verdict = verdict().name().toLowerCase(Locale.ROOT);
+    if (verdict() != Verdict.DIFFERS) {
+      return reason().isEmpty() ? verdict : verdict + ", because " + reason();
+    }
+    return "its rows differ from Spark's"
+        + (columns().isEmpty() ? "" : " in " + String.join(", ", columns()))
+        + (reason().isEmpty() ? "" : ": " + reason())
+        + ". Rows on Spark: " + count(sparkRows())
+        + ", on Comet: " + count(cometRows())
+        + (fedBy().isEmpty() ? "" : ". Fed by " + String.join(", ", fedBy()));
+  }
+
+  private static String count(OptionalLong rows) {
+    return rows.isPresent() ? String.format(Locale.ROOT, "%,d", rows.getAsLong()) : "none";
+  }
+
+  /** Collects the values of a {@link Verification}. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder startedAt(long epochMillis);
+
+    public abstract Builder candidate(String name);
+
+    public abstract Builder settings(int checksum);
+
+    public abstract Builder millis(double millis);
+
+    abstract Builder verdict(Verdict verdict);
+
+    abstract Builder reason(String reason);
+
+    public abstract Builder columns(List<String> columns);
+
+    public abstract Builder sparkRows(long rows);
+
+    public abstract Builder cometRows(long rows);
+
+    public abstract Builder fedBy(List<String> names);
+
+    public abstract Verification build();
+
+    public abstract Verdict verdict();
+  }
+}
