@@ -246,7 +246,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- -Dbenchmark=Tuning, Planning, StartUp, History or Size runs another one. -->
+      <!-- -Dbenchmark=Tuning, Learning, Verification, Report, Planning, StartUp, History or Size runs another one. -->
       <id>benchmark</id>
       <properties>
         <benchmark>Regret</benchmark>

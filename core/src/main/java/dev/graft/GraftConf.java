@@ -63,7 +63,8 @@ public final class GraftConf {
           ? Optional.of(EngineKeys.OPTIMIZER)
           : Optional.empty();
     }
-    for (Setting<Boolean> feature : Arrays.asList(EngineKeys.TUNING, EngineKeys.RETRY, EngineKeys.VERIFY)) {
+    for (Setting<Boolean> feature :
+        Arrays.asList(EngineKeys.TUNING, EngineKeys.RETRY, EngineKeys.VERIFY)) {
       if (settings.get(feature)) {
         return Optional.of(feature);
       }

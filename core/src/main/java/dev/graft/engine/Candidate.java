@@ -1,15 +1,14 @@
 package dev.graft.engine;
 
-import java.util.Arrays;
-import java.util.List;
 import static java.util.Collections.emptyList;
-
 import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonMap;
 
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Engine;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -36,18 +35,27 @@ public abstract class Candidate {
 
   public static Candidate comet(String name, Map<String, String> settings) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, Collections.unmodifiableMap(new TreeMap<>(settings)), emptyMap(), emptyList());
+        name,
+        Engine.COMET,
+        Collections.unmodifiableMap(new TreeMap<>(settings)),
+        emptyMap(),
+        emptyList());
   }
 
   /** Comet with one switch, which is estimated to save that share of stock Comet's time. */
   public static Candidate withSwitch(String name, Map<String, String> settings, double gain) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, comet(name, settings).settings(), singletonMap(name, gain), emptyList());
+        name,
+        Engine.COMET,
+        comet(name, settings).settings(),
+        singletonMap(name, gain),
+        emptyList());
   }
 
   /** Comet with more broadcast joins, which are estimated to save that share of its time. */
   public static Candidate withBroadcasts(String name, List<Broadcast> broadcasts, double gain) {
-    return new AutoValue_Candidate(name, Engine.COMET, emptyMap(), singletonMap(name, gain), broadcasts);
+    return new AutoValue_Candidate(
+        name, Engine.COMET, emptyMap(), singletonMap(name, gain), broadcasts);
   }
 
   /** As it stands in the history. */
@@ -72,7 +80,7 @@ public abstract class Candidate {
   }
 
   /** Comet with the switches of both. */
-  Candidate and(Candidate other) {
+  public Candidate and(Candidate other) {
     Map<String, String> settings = new TreeMap<>(settings());
     settings.putAll(other.settings());
     Map<String, Double> gains = new TreeMap<>(gains());
@@ -81,7 +89,8 @@ public abstract class Candidate {
         String.join("+", gains.keySet()),
         Engine.COMET,
         Collections.unmodifiableMap(settings),
-        Collections.unmodifiableMap(gains), broadcasts().isEmpty() ? other.broadcasts() : broadcasts());
+        Collections.unmodifiableMap(gains),
+        broadcasts().isEmpty() ? other.broadcasts() : broadcasts());
   }
 
   /** The switches in the name of a candidate. */

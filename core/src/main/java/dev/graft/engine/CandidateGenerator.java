@@ -28,19 +28,23 @@ public final class CandidateGenerator {
         : singletonList(Candidate.COMET);
   }
 
-    /**
+  /**
    * One candidate with all the switches that the rule allows, so that only one more plan is made.
    * If it broadcasts, the same without that follows, because the run that measured the sizes is
-   * evidence for that one. Each other switch is listed alone, so that the decision records its veto.
+   * evidence for that one. Each other switch is listed alone, so that the decision records its
+   * veto.
    */
-public static List<Candidate> combine(List<Candidate> switches, VetoRule rule) {
+  public static List<Candidate> combine(List<Candidate> switches, VetoRule rule) {
     Map<Boolean, List<Candidate>> byVeto =
         switches.stream().collect(partitioningBy(each -> rule.check(each).isPresent()));
     List<Candidate> candidates = new ArrayList<>();
     List<Candidate> allowed = requireNonNull(byVeto.get(false));
     allowed.stream().reduce(Candidate::and).ifPresent(candidates::add);
-    allowed.stream().filter(each -> each.broadcasts().isEmpty()).reduce(Candidate::and)
-        .filter(without -> !candidates.contains(without)).ifPresent(candidates::add);
+    allowed.stream()
+        .filter(each -> each.broadcasts().isEmpty())
+        .reduce(Candidate::and)
+        .filter(without -> !candidates.contains(without))
+        .ifPresent(candidates::add);
     candidates.addAll(requireNonNull(byVeto.get(true)));
     return candidates;
   }

@@ -12,5 +12,7 @@ public enum DecisionBasis {
   /** The query has just failed, and this is its second attempt. */
   RETRY,
   /** The query's rows on stock Comet differ from Spark's. */
-  VERIFICATION
+  VERIFICATION,
+  /** An operator has pinned the candidate for this one query. */
+  QUERY_PIN
 }

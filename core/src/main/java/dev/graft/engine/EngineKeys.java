@@ -54,11 +54,17 @@ public final class EngineKeys {
           .withDefault(false);
 
   public static final Setting<Boolean> VERIFY =
-      Setting.of("spark.graft.verify.enabled", ValueFormat.flag(), "Compare Comet's rows with Spark's before a query first runs on Comet")
+      Setting.of(
+              "spark.graft.verify.enabled",
+              ValueFormat.flag(),
+              "Compare Comet's rows with Spark's before a query first runs on Comet")
           .withDefault(false);
 
   public static final Setting<Double> VERIFY_SHARE =
-      Setting.of("spark.graft.verify.share", ValueFormat.notNegative(), "The share of a query's time that may go into verifying it again. With 0 it is verified once")
+      Setting.of(
+              "spark.graft.verify.share",
+              ValueFormat.notNegative(),
+              "The share of a query's time that may go into verifying it again. With 0 it is verified once")
           .withDefault(0.02);
 
   public static final Setting<String> ESTIMATOR =
@@ -92,7 +98,9 @@ public final class EngineKeys {
               LOG_DECISIONS,
               MODE,
               TUNING,
-              RETRY, VERIFY, VERIFY_SHARE,
+              RETRY,
+              VERIFY,
+              VERIFY_SHARE,
               ESTIMATOR,
               ESTIMATOR_DEADLINE,
               CANDIDATE));

@@ -48,7 +48,9 @@ public final class Explanation {
         "Estimated rows: "
             + rows(rowsRead())
             + " read, "
-            + rows(estimate.plan().rows()) + " in the result", "Sizes: " + sizes());
+            + rows(estimate.plan().rows())
+            + " in the result",
+        "Sizes: " + sizes());
     recommendation
         .candidate()
         .gains()
@@ -92,6 +94,8 @@ public final class Explanation {
         return "pinned by " + EngineKeys.MODE.key() + otherwise;
       case TRIAL:
         return "it could be faster than the usual candidate, so this run tries it";
+      case QUERY_PIN:
+        return "it is pinned for this query in the history directory";
       case HISTORY:
         return "earlier runs favour it";
       case ESTIMATE:
@@ -146,8 +150,12 @@ public final class Explanation {
     long measured = operators.stream().filter(Operator::isMeasured).count();
     return measured == 0
         ? "estimated"
-        : "measured for " + measured + " operators, estimated for " + (operators.size() - measured)
-            + "; the result's is " + (estimate.plan().isMeasured() ? "measured" : "estimated");
+        : "measured for "
+            + measured
+            + " operators, estimated for "
+            + (operators.size() - measured)
+            + "; the result's is "
+            + (estimate.plan().isMeasured() ? "measured" : "estimated");
   }
 
   private double rowsRead() {

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Keeps a query off what it has failed on, or given other rows on, and recommends what to run in its place. */
+/**
+ * Keeps a query off what it has failed on, or given other rows on, and recommends what to run in
+ * its place.
+ */
 public final class FailureVeto implements VetoRule, Advisor {
   private final Predicate<Candidate> vetoed;
   private final String reason;
@@ -40,7 +43,11 @@ public final class FailureVeto implements VetoRule, Advisor {
 
   /** For a query whose rows on stock Comet differ from Spark's. */
   public static FailureVeto ofDifference(String reason, String fingerprint) {
-    return new FailureVeto(candidate -> candidate.engine() == Engine.COMET, reason, DecisionBasis.VERIFICATION, fingerprint);
+    return new FailureVeto(
+        candidate -> candidate.engine() == Engine.COMET,
+        reason,
+        DecisionBasis.VERIFICATION,
+        fingerprint);
   }
 
   public Veto.Kind kind() {
@@ -49,9 +56,7 @@ public final class FailureVeto implements VetoRule, Advisor {
 
   @Override
   public Optional<Veto> check(Candidate candidate) {
-    return Optional.of(candidate)
-        .filter(vetoed)
-        .map(failed -> Veto.of(failed, kind(), reason));
+    return Optional.of(candidate).filter(vetoed).map(failed -> Veto.of(failed, kind(), reason));
   }
 
   @Override

@@ -58,12 +58,14 @@ final class OperatorCostTable {
             rows(operator.rows()),
             rows(operator.bytes()),
             cost.map(known -> time(known.spark())).orElse("-"),
-            cost.map(known -> time(known.comet())).orElse("-"), operator.isMeasured() ? "measured" : "estimated"));
+            cost.map(known -> time(known.comet())).orElse("-"),
+            operator.isMeasured() ? "measured" : "estimated"));
     operator.subqueries().forEach(subquery -> appendTree(text, subquery, depth + 1, "subquery "));
     operator.inputs().forEach(input -> appendTree(text, input, depth + 1, ""));
   }
 
-  private static String line(String name, String rows, String bytes, String spark, String comet, String size) {
+  private static String line(
+      String name, String rows, String bytes, String spark, String comet, String size) {
     return String.format(
         "%-" + NAME_WIDTH + "s %15s %17s %14s %14s  %s\n", name, rows, bytes, spark, comet, size);
   }

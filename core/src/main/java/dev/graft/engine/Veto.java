@@ -29,6 +29,10 @@ public abstract class Veto {
     /** Verification has found that the candidate's rows differ from Spark's. */
     DIFFERENCE;
 
+    public boolean isFromEarlierRun() {
+      return this == FAILURE || this == DIFFERENCE;
+    }
+
     /** Whether it only keeps a result that SQL leaves open as stock Comet has it. */
     public boolean isAboutOpenResult() {
       return this == PARTITIONING || this == ROW_ORDER;

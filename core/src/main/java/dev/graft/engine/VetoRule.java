@@ -1,8 +1,7 @@
 package dev.graft.engine;
 
-import java.util.function.Predicate;
-
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Checks the candidates of one query for one kind of harm. */
 public interface VetoRule {
@@ -15,7 +14,9 @@ public interface VetoRule {
 
   /** The same rule, without its vetoes of some kinds. */
   default VetoRule except(Predicate<Veto.Kind> lifted) {
-    return isExpensive() ? this : candidate -> check(candidate).filter(veto -> !lifted.test(veto.kind()));
+    return isExpensive()
+        ? this
+        : candidate -> check(candidate).filter(veto -> !lifted.test(veto.kind()));
   }
 
   /** A rule that leaves only stock Comet if there is a reason. */

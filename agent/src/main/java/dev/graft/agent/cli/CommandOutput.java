@@ -1,5 +1,6 @@
 package dev.graft.agent.cli;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -19,6 +20,10 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class CommandOutput {
   private static final int FORMAT = 1;
+  private static final int MAX_WARNINGS = 1000;
+
+  static final Gson GSON =
+      new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
@@ -35,7 +40,21 @@ final class CommandOutput {
   }
 
   void warn(String warning) {
-    warnings.add(warning);
+    warnings.add(
+        warnings.size() < MAX_WARNINGS
+            ? warning
+            : "graft leaves out the warnings after the first " + MAX_WARNINGS);
+  }
+
+  boolean isJson() {
+    return json;
+  }
+
+  /** Adds the fields that every command's JSON has. */
+  JsonObject completed(JsonObject result) {
+    result.add("warnings", array(warnings, JsonPrimitive::new));
+    result.addProperty("format", FORMAT);
+    return result;
   }
 
   boolean hasWarned() {
@@ -45,15 +64,7 @@ final class CommandOutput {
   void print(JsonObject result, Consumer<PrintWriter> text) {
     PrintWriter out = command.commandLine().getOut();
     if (json) {
-      result.add("warnings", array(warnings, JsonPrimitive::new));
-      result.addProperty("format", FORMAT);
-      out.println(
-          new GsonBuilder()
-              .setPrettyPrinting()
-              .serializeNulls()
-              .disableHtmlEscaping()
-              .create()
-              .toJson(result));
+      out.println(GSON.toJson(completed(result)));
     } else {
       text.accept(out);
       out.flush();

@@ -27,6 +27,9 @@ import picocli.CommandLine.ParameterException;
       CheckCommand.class,
       GlutenCommand.class,
       ReportCommand.class,
+      PinCommand.class,
+      UnpinCommand.class,
+      ForgetCommand.class,
       CalibrateCommand.class
     })
 public final class Main {

@@ -1,129 +1,176 @@
 package dev.graft.agent.cli;
 
-import static java.util.stream.Collectors.toMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
-import dev.graft.engine.history.QueryHistory;
-import dev.graft.engine.history.QuerySavings;
-import java.util.Comparator;
+import dev.graft.engine.report.Advice;
+import dev.graft.engine.report.Problem;
+import dev.graft.engine.report.QueryGroup;
+import dev.graft.engine.report.QueryReport;
+import dev.graft.engine.report.ReportSummary;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 
-/** The report. It has no script, and its policy lets a browser fetch nothing. */
-public final class ReportPage {
-  /** A browser is slow with more charts than this. */
-  private static final int MAX_QUERIES = 1000;
+/**
+ * The report: a summary first, and then each query. It has no script, and its policy lets a browser
+ * fetch nothing.
+ */
+final class ReportPage {
+  private static final int MAX_PROBLEMS = 50;
+  private static final int MAX_REASONS = 15;
+  private static final int MAX_NAMED_QUERIES = 5;
 
-  private static final String HEAD =
-      "<!doctype html><html lang='en'><meta charset='utf-8'><title>Graft report</title>"
-          + "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-          + "<style>"
-          + "body{font:14px/1.45 system-ui,sans-serif;color:#1c2128;max-width:1180px;margin:2em auto;padding:0 1em}"
-          + "dl{display:flex;flex-wrap:wrap;gap:1em}dl div{flex:1;min-width:12em;padding:.8em 1em;background:#f4f6f8}"
-          + "dd{margin:0;font-size:26px}dd+dd,small{font-size:12px;color:#57606a}"
-          + "table{border-collapse:collapse;width:100%%}th{text-align:left}"
-          + "td,th{padding:.6em;border-bottom:1px solid #d8dee4;vertical-align:top}"
-          + "td:first-child{overflow-wrap:anywhere;width:28%%}td:nth-child(3){white-space:nowrap}"
-          + ".comet{color:#1f6fb2}.spark{color:#c25500}.other{color:#1a7f37}.axis{color:#d8dee4}"
-          + "circle,path{fill:currentColor;stroke:currentColor;stroke-width:1.5}.trial,path{fill:none}"
-          + "text{font-size:11px;fill:#57606a;text-anchor:end}"
-          + "</style><h1>Graft report</h1>";
+  private final ReportSummary summary;
+  private final List<QueryReport> queries;
+  private final Html page = new Html();
 
-  private final List<QuerySavings> queries;
-  private final Html page = new Html().add(HEAD);
-
-  private ReportPage(List<QuerySavings> queries) {
-    this.queries = queries;
+  private ReportPage(ReportSummary summary) {
+    this.summary = summary;
+    this.queries = summary.queries();
   }
 
-  public static String of(List<QuerySavings> queries) {
-    ReportPage report = new ReportPage(queries);
-    report.addTotals();
-    report.addQueries();
+  /** Takes the history directory, for the commands that it shows. */
+  static String of(ReportSummary summary, String directory) throws IOException {
+    ReportPage report = new ReportPage(summary);
+    report.addHead();
+    report.addFigures();
+    report.addAdvice();
+    report.addProblems();
+    report.addFallbacks();
+    report.page.add("<h2>Net gain against stock Comet</h2>%s", QuerySection.net(summary.net()));
+    report.addQueries(directory);
     return report.page.toString();
   }
 
-  private void addTotals() {
+  private void addHead() throws IOException {
     page.add(
-        "<p>Queries: %,d. Runs kept: %,d, which took %s. A run's time is that of its tasks, plus the driver's own. Savings are against stock Comet.</p><dl>",
-        queries.size(),
-        queries.stream().mapToLong(query -> query.history().runs().size()).sum(),
-        total(QuerySavings::millis));
-    addTotal(
-        "Saved, measured", QuerySavings::savedMillis, "Against each query's own runs on Comet");
-    addTotal(
-        "Saved, estimated",
-        QuerySavings::estimatedSavedMillis,
-        "Where a query has never run on Comet");
-    addTotal(
-        "Spent exploring",
-        QuerySavings::exploringMillis,
-        "Beyond the time of usual runs: " + total(QuerySavings::exploringExtraMillis));
-    if (queries.stream().anyMatch(QuerySavings::wasObserved)) {
-      addTotal(
-          "Would save, estimated",
-          QuerySavings::wouldSaveMillis,
-          "Observed queries that would go to Spark: "
-              + queries.stream().filter(QuerySavings::wouldChange).count());
+        "<!doctype html><html lang='en'><meta charset='utf-8'><title>Graft report</title>"
+            + "<meta name='viewport' content='width=device-width, initial-scale=1'>"
+            + "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\"><style>");
+    try (BufferedReader style =
+        new BufferedReader(
+            new InputStreamReader(
+                requireNonNull(ReportPage.class.getResourceAsStream("report.css")), UTF_8))) {
+      style.lines().forEach(line -> page.add("%s", line));
     }
-    page.add("</dl>");
+    page.add("</style><h1>Graft report</h1>");
   }
 
-  private void addTotal(String name, ToDoubleFunction<QuerySavings> millis, String note) {
-    page.add("<div><dt>%s</dt><dd>%s</dd><dd>%s</dd></div>", name, total(millis), note);
-  }
-
-  private void addQueries() {
+  private void addFigures() {
     page.add(
-        "<p>Runs, oldest first: <b class='comet'>Comet</b>, <b class='spark'>Spark</b>, <b class='other'>Comet with other settings</b>. A ring is a trial, and a cross did not finish.</p>"
-            + "<table><tr><th>Query<th>DecisionSummary<th>Time<th>Runs");
-    Map<QuerySavings, Double> effects =
-        queries.stream().collect(toMap(query -> query, ReportPage::effect));
-    queries.stream()
-        .sorted(
-            Comparator.<QuerySavings>comparingDouble(query -> effects.getOrDefault(query, 0.0))
-                .thenComparingDouble(QuerySavings::millis)
-                .reversed())
-        .limit(MAX_QUERIES)
-        .forEach(this::addQuery);
-    page.add("</table>");
-    if (queries.size() > MAX_QUERIES) {
+        "<div class='figures'><div>Queries<b>%,d</b><small>%,d runs, %s</small></div>",
+        summary.count(), summary.runs(), Html.time(summary.total(ReportSummary.Total.MILLIS)));
+    page.add(
+        "<div>Went wrong<b class='%s'>%,d</b><small>of those queries</small></div>",
+        summary.goneWrong() > 0 ? "wrong" : "", summary.goneWrong());
+    page.add(
+        "<div>Net gain<b>%s</b><small>&plusmn; %s</small></div></div>",
+        Html.time(summary.net().millis()), Html.time(summary.net().uncertaintyMillis()));
+    page.add(
+        "<p><small>A run's time is that of its tasks, plus the driver's own. All figures cover the runs that the history keeps.</small>");
+    summary.gaps().ifPresent(gaps -> page.add("<p>%s.", gaps));
+  }
+
+  private void addAdvice() {
+    page.add(
+        summary.advice().isEmpty()
+            ? "<h2>What to do next</h2><p>No change of settings is expected to gain anything.<ol>"
+            : "<h2>What to do next</h2><ol>");
+    for (QueryGroup<Advice> group : summary.advice()) {
       page.add(
-          "<p>These are the %,d queries with the most at stake. The report's --json has all.</p>",
-          MAX_QUERIES);
+          "<li><b>%s.</b> %s<pre>%s</pre><small>%s</small>",
+          group.subject.title(),
+          gainOf(group),
+          String.join("\n", group.subject.lines()),
+          membersOf(group));
     }
+    page.add("</ol>");
   }
 
-  private void addQuery(QuerySavings query) {
-    QueryHistory history = query.history();
+  private static String gainOf(QueryGroup<Advice> group) {
+    switch (group.subject.gain()) {
+      case RIGHT_ANSWER:
+        return "The difference is measured.";
+      case RESCUE:
+        return "Failed runs lost " + Html.time(group.millis()) + " (measured).";
+      case TIME:
+        return "It would have saved " + Html.time(group.millis()) + " (estimated).";
+      case CHECKED_ANSWER:
+        return "It saves no time. The answers of these queries have not been checked.";
+    }
+    throw new AssertionError(group.subject.gain());
+  }
+
+  private void addProblems() {
+    List<Map.Entry<Problem, QueryReport>> problems =
+        queries.stream()
+            .flatMap(
+                query ->
+                    query.problems.stream()
+                        .<Map.Entry<Problem, QueryReport>>map(
+                            problem -> new SimpleImmutableEntry<>(problem, query)))
+            .sorted(
+                Map.Entry.comparingByKey(
+                    comparing(Problem::kind).thenComparingDouble(problem -> -problem.lostMillis())))
+            .collect(toList());
     page.add(
-        "<tr><td><b>%s</b><br>%s<br><small>%s</small>",
-        history.job(), String.join(", ", history.tables()), history.query());
-    page.add("<td><b class='%s'>%s</b>", RunChart.colour(query.choice()), query.choice());
-    if (query.wouldChange()) {
-      page.add("&rarr; would choose <b class='spark'>spark</b> <i>(estimate)</i>");
+        problems.isEmpty()
+            ? "<h2>What went wrong</h2><p>Nothing.<ul>"
+            : "<h2>What went wrong</h2><ul>");
+    problems.stream()
+        .limit(MAX_PROBLEMS)
+        .forEach(
+            each ->
+                page.add(
+                    "<li><b>%s</b> <small>%s</small><br>%s",
+                    each.getValue().label(),
+                    each.getValue().history.query(),
+                    QuerySection.problem(each.getKey())));
+    page.add(
+        problems.size() > MAX_PROBLEMS
+            ? "</ul><p>The others are listed with their queries."
+            : "</ul>");
+  }
+
+  private void addFallbacks() {
+    if (!summary.fallbacks().isEmpty()) {
+      page.add("<h2>What stays on Spark, and why</h2><ol>");
+      summary.fallbacks().stream()
+          .limit(MAX_REASONS)
+          .forEach(
+              group ->
+                  page.add(
+                      "<li><b>%s</b> (estimated): %s<br><small>%s</small>",
+                      Html.time(group.millis()), group.subject, membersOf(group)));
+      page.add("</ol>");
     }
-    page.add("<br>%s<td>Total %s", query.reason(), Html.time(query.millis()));
-    addAmount("<br>Saved %s", query.savedMillis());
-    addAmount("<br>Saved %s <i>(estimate)</i>", query.estimatedSavedMillis());
-    addAmount("<br>Would save %s <i>(estimate)</i>", query.wouldSaveMillis());
-    addAmount("<br>Exploring %s", query.exploringMillis());
-    page.add("<td>%s", RunChart.draw(history.runs()));
   }
 
-  private void addAmount(String template, double millis) {
-    if (millis != 0) {
-      page.add(template, Html.time(millis));
+  private void addQueries(String directory) {
+    page.add("<h2>Queries</h2>");
+    if (queries.size() < summary.count()) {
+      page.add("<p>These are the first %,d. The report's --json has all.", queries.size());
     }
+    queries.forEach(query -> page.add("%s", QuerySection.of(query, directory)));
   }
 
-  private String total(ToDoubleFunction<QuerySavings> millis) {
-    return Html.time(queries.stream().mapToDouble(millis).sum());
-  }
-
-  private static double effect(QuerySavings query) {
-    return Math.abs(query.savedMillis())
-        + Math.abs(query.estimatedSavedMillis())
-        + Math.abs(query.wouldSaveMillis());
+  private static String membersOf(QueryGroup<?> group) {
+    String named =
+        group.members().stream()
+            .limit(MAX_NAMED_QUERIES)
+            .map(member -> member.label + " (" + member.fingerprint + ")")
+            .collect(joining(", ", "For ", ""));
+    return named
+        + (group.count() > MAX_NAMED_QUERIES
+            ? String.format(Locale.ROOT, " and %,d more", group.count() - MAX_NAMED_QUERIES)
+            : "");
   }
 }

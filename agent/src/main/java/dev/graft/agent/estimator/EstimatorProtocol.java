@@ -81,7 +81,7 @@ final class EstimatorProtocol {
       json.addProperty("partitions", operator.partitions());
       json.addProperty("files", operator.files());
       json.addProperty("sizeUnknown", operator.isSizeUnknown());
- json.addProperty("measured", operator.isMeasured());
+      json.addProperty("measured", operator.isMeasured());
       Map<String, Integer> columns = new TreeMap<>();
       operator.columns().forEach(column -> columns.merge(column.type().name(), 1, Integer::sum));
       json.add("columns", counts(columns));

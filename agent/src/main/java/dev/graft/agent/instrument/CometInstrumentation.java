@@ -26,7 +26,8 @@ public final class CometInstrumentation implements InstrumentationModule {
   private static final String QUERY_EXECUTION_OBJECT = QUERY_EXECUTION + "$";
   private static final String SQL_EXECUTION = "org.apache.spark.sql.execution.SQLExecution$";
   private static final String AQE = "org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec";
-  private static final String AQE_COST = "org.apache.spark.sql.execution.adaptive.SimpleCostEvaluator";
+  private static final String AQE_COST =
+      "org.apache.spark.sql.execution.adaptive.SimpleCostEvaluator";
   private static final String SORT_RULE = "org.apache.spark.sql.execution.RemoveRedundantSorts$";
   private static final String CACHE = "org.apache.spark.sql.execution.columnar.InMemoryRelation$";
   private static final String CONNECT =
@@ -108,7 +109,8 @@ public final class CometInstrumentation implements InstrumentationModule {
       case CONNECT:
         return Arrays.asList(
             new Hook(PlanAheadAdvice.class, "void handlePlan(*)"),
- new Hook(ResultAdvice.Connect.class, "void processAsArrowBatches(Dataset, StreamObserver*)"),
+            new Hook(
+                ResultAdvice.Connect.class, "void processAsArrowBatches(Dataset, StreamObserver*)"),
             new Hook(
                 RetryAdvice.ConnectResult.class,
                 "void processAsArrowBatches(Dataset, StreamObserver*)"));
@@ -227,7 +229,9 @@ public final class CometInstrumentation implements InstrumentationModule {
   /** Makes AQE take the plan without that broadcast. */
   static final class EvaluateCostAdvice {
     @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Advice.Argument(0) Object plan, @Advice.Return(readOnly = false, typing = DYNAMIC) Object cost) {
+    static void exit(
+        @Advice.Argument(0) Object plan,
+        @Advice.Return(readOnly = false, typing = DYNAMIC) Object cost) {
       cost = GraftRuntime.get().comet().scope().adjustCost(plan, cost);
     }
   }
@@ -268,6 +272,4 @@ public final class CometInstrumentation implements InstrumentationModule {
       }
     }
   }
-
-  
 }

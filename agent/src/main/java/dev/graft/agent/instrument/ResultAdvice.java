@@ -1,7 +1,7 @@
 package dev.graft.agent.instrument;
 
-import net.bytebuddy.asm.Advice;
 import dev.graft.agent.runtime.GraftRuntime;
+import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +13,15 @@ final class ResultAdvice {
 
   static final class Execution {
     @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
-    static @Nullable Throwable enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
+    static @Nullable Throwable enter(
+        @Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
       return GraftRuntime.get().comet().beforeExecution(query, action);
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+    static void exit(
+        @Advice.Enter @Nullable Throwable cancellation,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
       thrown = cancellation == null ? thrown : cancellation;
     }
   }
@@ -30,7 +33,9 @@ final class ResultAdvice {
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+    static void exit(
+        @Advice.Enter @Nullable Throwable cancellation,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
       thrown = cancellation == null ? thrown : cancellation;
     }
   }
@@ -42,7 +47,9 @@ final class ResultAdvice {
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+    static void exit(
+        @Advice.Enter @Nullable Throwable cancellation,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
       thrown = cancellation == null ? thrown : cancellation;
     }
   }
@@ -54,7 +61,9 @@ final class ResultAdvice {
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Throwable cancellation, @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
+    static void exit(
+        @Advice.Enter @Nullable Throwable cancellation,
+        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
       thrown = cancellation == null ? thrown : cancellation;
     }
   }

@@ -1,5 +1,8 @@
 package dev.graft.agent.store;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toList;
+
 import dev.graft.agent.support.Exceptions;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
@@ -7,9 +10,11 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -49,27 +54,53 @@ public final class HistoryDirectory implements Closeable {
     return new HistoryDirectory(FileSystem.newInstance(root.toUri(), conf), root, warnings);
   }
 
-  /** Reads every history that has a run, and changes nothing. */
-  public static List<QueryHistory> readAll(
-      String path, Configuration conf, Consumer<String> warnings) throws IOException {
-    List<QueryHistory> histories = new ArrayList<>();
-    try (HistoryDirectory directory = open(path, conf, warnings)) {
-      for (FileStatus child : directory.files.listStatus(directory.root)) {
-        if (child.isDirectory() && child.getPath().getName().length() == SHARD_DIGITS) {
-          HistoryShard shard = new HistoryShard(directory.files, child.getPath(), warnings);
-          for (QueryFingerprint query : shard.queries()) {
-            try {
-              HistoryShard.Contents contents = shard.contentsOf(query);
-              histories.add(contents.overtaken ? directory.read(query) : contents.history);
-            } catch (IOException e) {
-              warnings.accept("graft skips the query " + query + ": " + Exceptions.firstLine(e));
-            }
-          }
+  /**
+   * Reads each history that has a run, in the order of the fingerprints, and changes nothing.
+   *
+   * @param prefix with which the fingerprints start
+   * @param progress gets the share of the directory that has been read
+   */
+  public void forEach(String prefix, Consumer<QueryHistory> action, DoubleConsumer progress)
+      throws IOException {
+    List<Path> shards = shards(prefix);
+    for (int index = 0; index < shards.size(); index++) {
+      HistoryShard shard = list(shards.get(index));
+      for (QueryFingerprint query :
+          shard.queries().stream()
+              .filter(each -> each.toString().startsWith(prefix))
+              .sorted(comparing(QueryFingerprint::toString))
+              .collect(toList())) {
+        try {
+          HistoryShard.Contents contents = shard.contentsOf(query);
+          Optional.of(contents.overtaken ? read(query) : contents.history)
+              .filter(history -> !history.runs().isEmpty())
+              .ifPresent(action);
+        } catch (IOException e) {
+          warnings.accept("graft skips the query " + query + ": " + Exceptions.firstLine(e));
         }
       }
+      progress.accept((index + 1.0) / shards.size());
     }
-    histories.removeIf(history -> history.runs().isEmpty());
-    return histories;
+  }
+
+  /** What changes the directory for an operator. */
+  public HistoryEditor editor() {
+    return new HistoryEditor(this, files);
+  }
+
+  List<Path> shards(String prefix) throws IOException {
+    String start = prefix.substring(0, Math.min(SHARD_DIGITS, prefix.length()));
+    return Arrays.stream(files.listStatus(root))
+        .filter(FileStatus::isDirectory)
+        .map(FileStatus::getPath)
+        .filter(
+            shard -> shard.getName().length() == SHARD_DIGITS && shard.getName().startsWith(start))
+        .sorted(comparing(Path::getName))
+        .collect(toList());
+  }
+
+  HistoryShard list(Path shard) throws IOException {
+    return new HistoryShard(files, shard, warnings);
   }
 
   /** An S3 client would close credential providers that the job's clients share. */
@@ -121,11 +152,11 @@ public final class HistoryDirectory implements Closeable {
     }
   }
 
-  private HistoryShard list(QueryFingerprint query) throws IOException {
-    return new HistoryShard(files, shardOf(query), warnings);
+  HistoryShard list(QueryFingerprint query) throws IOException {
+    return list(shardOf(query));
   }
 
-  private Path shardOf(QueryFingerprint query) {
+  Path shardOf(QueryFingerprint query) {
     return new Path(root, query.toString().substring(0, SHARD_DIGITS));
   }
 }

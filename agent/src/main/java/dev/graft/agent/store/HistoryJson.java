@@ -1,8 +1,7 @@
 package dev.graft.agent.store;
 
-import static java.util.Collections.emptyList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.emptyList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
@@ -24,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +49,10 @@ final class HistoryJson {
     stored.job = history.job();
     stored.tables = history.tables();
     stored.runs = history.runs().stream().map(HistoryJson::toJson).collect(toList());
-    stored.verifications = history.verifications().isEmpty() ? null : history.verifications().stream().map(StoredVerification::of).collect(toList());
+    stored.verifications =
+        history.verifications().isEmpty()
+            ? null
+            : history.verifications().stream().map(StoredVerification::of).collect(toList());
     return (GSON.toJson(stored) + "\n").getBytes(UTF_8);
   }
 
@@ -135,12 +136,16 @@ final class HistoryJson {
 
     QueryHistory toHistory(QueryFingerprint query) {
       return QueryHistory.of(
-          query,
-          requireNonNull(job),
-          requireNonNull(tables),
-          requireNonNull(runs).stream().map(HistoryJson::toRun).collect(toList()))
-.withVerifications(verifications == null ? emptyList() : verifications.stream().map(StoredVerification::toVerification).collect(toList()));
+              query,
+              requireNonNull(job),
+              requireNonNull(tables),
+              requireNonNull(runs).stream().map(HistoryJson::toRun).collect(toList()))
+          .withVerifications(
+              verifications == null
+                  ? emptyList()
+                  : verifications.stream()
+                      .map(StoredVerification::toVerification)
+                      .collect(toList()));
     }
   }
-
 }

@@ -2,10 +2,12 @@ package dev.graft.agent.store;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.Run;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -36,6 +38,7 @@ final class HistoryShard {
   private final Consumer<String> warnings;
   private final long listedAt = System.currentTimeMillis();
   private final List<Entry> entries = new ArrayList<>();
+  private final List<PinFile> pins = new ArrayList<>();
 
   HistoryShard(FileSystem files, Path path, Consumer<String> warnings) throws IOException {
     this.files = files;
@@ -46,7 +49,9 @@ final class HistoryShard {
       Optional<QueryFingerprint> owner = QueryFingerprint.parse(name.split("_", 2)[0]);
       if (owner.isPresent() && name.endsWith(EXTENSION) && status.isFile()) {
         entries.add(new Entry(owner.get(), status));
-      } else if (!name.startsWith("_") && !name.startsWith(".")) {
+      } else if (name.startsWith("_")) {
+        PinFile.parse(status.getPath()).ifPresent(pins::add);
+      } else if (!name.startsWith(".")) {
         skip(status, "it is not a history");
       }
     }
@@ -63,6 +68,39 @@ final class HistoryShard {
    */
   Contents contentsOf(QueryFingerprint query) throws IOException {
     return new Contents(query.among(queries()));
+  }
+
+  /** The pins of the fingerprints that start so. The last one for a shape holds. */
+  List<PinFile> pins(String prefix) {
+    return pins.stream()
+        .filter(pin -> pin.shape.startsWith(prefix))
+        .sorted(comparingLong((PinFile pin) -> pin.pinnedAt).thenComparing(pin -> pin.candidate))
+        .collect(toList());
+  }
+
+  /** All files of exactly that query, readable or not. */
+  List<Path> filesOf(QueryFingerprint query) {
+    return entries.stream()
+        .filter(entry -> entry.query.equals(query))
+        .map(entry -> entry.status.getPath())
+        .collect(toList());
+  }
+
+  /** Those of them that hold only runs of Graft 0.1.0. */
+  List<Path> releasedFilesOf(QueryFingerprint query) throws IOException {
+    List<Path> released = new ArrayList<>();
+    QueryFingerprint known = query.among(queries());
+    for (Entry entry : entries) {
+      if (entry.query.equals(known)
+          && load(entry)
+              .filter(
+                  file ->
+                      !file.isReplaceable && file.history.runs().stream().allMatch(Run::isReleased))
+              .isPresent()) {
+        released.add(entry.status.getPath());
+      }
+    }
+    return released;
   }
 
   Path newFileOf(QueryFingerprint query) {
@@ -166,7 +204,12 @@ final class HistoryShard {
     boolean overtaken;
 
     private Contents(QueryFingerprint query) throws IOException {
-      history = QueryHistory.empty(query);
+      history =
+          QueryHistory.empty(query)
+              .withPin(
+                  pins(query.shapeText()).stream()
+                      .map(pin -> pin.candidate)
+                      .reduce((earlier, later) -> later));
       for (Entry entry : entries) {
         try {
           Optional<HistoryFile> part = entry.query.equals(query) ? load(entry) : Optional.empty();

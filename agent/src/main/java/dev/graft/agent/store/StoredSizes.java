@@ -1,11 +1,12 @@
 package dev.graft.agent.store;
 
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import dev.graft.engine.cardinality.MeasuredSize;
 import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.graft.engine.cardinality.MeasuredSize;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Measured sizes as a file has them: for each operator its rows, bytes and source rows. */
 final class StoredSizes {
@@ -14,7 +15,17 @@ final class StoredSizes {
 
   static StoredSizes of(MeasuredSizes sizes) {
     Map<String, long[]> operators = new TreeMap<>();
-    sizes.byKey().forEach((key, size) -> operators.put(key, new long[] {Math.round(size.rows()), Math.round(size.bytes()), Math.round(size.sourceRows())}));
+    sizes
+        .byKey()
+        .forEach(
+            (key, size) ->
+                operators.put(
+                    key,
+                    new long[] {
+                      Math.round(size.rows()),
+                      Math.round(size.bytes()),
+                      Math.round(size.sourceRows())
+                    }));
     StoredSizes stored = new StoredSizes();
     stored.literals = sizes.literals();
     stored.operators = operators;
@@ -23,7 +34,15 @@ final class StoredSizes {
 
   MeasuredSizes toSizes() {
     Map<String, MeasuredSize> sizes = new TreeMap<>();
-    requireNonNull(operators).forEach((key, size) -> sizes.put(key, MeasuredSize.of(HistoryJson.amount(size[0]), HistoryJson.amount(size[1]), HistoryJson.amount(size[2]))));
+    requireNonNull(operators)
+        .forEach(
+            (key, size) ->
+                sizes.put(
+                    key,
+                    MeasuredSize.of(
+                        HistoryJson.amount(size[0]),
+                        HistoryJson.amount(size[1]),
+                        HistoryJson.amount(size[2]))));
     return MeasuredSizes.of(sizes, literals);
   }
 }

@@ -1,11 +1,12 @@
 package dev.graft.agent.store;
 
-import java.util.Locale;
-import java.util.List;
-import java.util.Optional;
-import dev.graft.engine.history.Verification;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import dev.graft.engine.history.Verification;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A verification as a file has it. */
 final class StoredVerification {
@@ -36,9 +37,16 @@ final class StoredVerification {
   }
 
   Verification toVerification() {
-    Verification.Builder builder = Verification.builder(Verification.Verdict.valueOf(HistoryJson.upperCase(verdict)), requireNonNull(reason))
-        .startedAt(startedAt).candidate(requireNonNull(candidate)).settings(settings).millis(HistoryJson.amount(millis))
-        .columns(requireNonNull(columns)).fedBy(requireNonNull(fedBy));
+    Verification.Builder builder =
+        Verification.builder(
+                Verification.Verdict.valueOf(HistoryJson.upperCase(verdict)),
+                requireNonNull(reason))
+            .startedAt(startedAt)
+            .candidate(requireNonNull(candidate))
+            .settings(settings)
+            .millis(HistoryJson.amount(millis))
+            .columns(requireNonNull(columns))
+            .fedBy(requireNonNull(fedBy));
     Optional.ofNullable(sparkRows).ifPresent(builder::sparkRows);
     Optional.ofNullable(cometRows).ifPresent(builder::cometRows);
     return builder.build();

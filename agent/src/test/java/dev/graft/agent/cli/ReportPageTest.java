@@ -5,14 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
-import dev.graft.engine.history.QuerySavings;
 import dev.graft.engine.history.Run;
+import dev.graft.engine.report.QueryReport;
+import dev.graft.engine.report.ReportSummary;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ReportPageTest {
   @Test
-  void aLabelCannotBecomeMarkup() {
+  void aLabelCannotBecomeMarkup() throws IOException {
     Run run =
         Run.builder()
             .id("run")
@@ -28,7 +30,11 @@ class ReportPageTest {
     QueryHistory history =
         QueryHistory.of(QueryFingerprint.of(1, 1), "<script>", List.of("a&\"b"), List.of(run));
 
-    assertThat(ReportPage.of(List.of(new QuerySavings(history))))
+    ReportSummary summary = new ReportSummary();
+    summary.add(new QueryReport(history));
+
+    assertThat(ReportPage.of(summary, "it's; rm x"))
+        .contains("forget &#39;it&#39;\\&#39;&#39;s; rm x&#39; ")
         .contains("script", "1.5 s")
         .doesNotContain("<script>", "<u>", "a&\"b");
   }

@@ -14,7 +14,8 @@ class AdviceRulesTest {
   @ValueSource(
       classes = {
         CometInstrumentation.class,
-        RetryAdvice.class, ResultAdvice.class,
+        RetryAdvice.class,
+        ResultAdvice.class,
         GlutenInstrumentation.class,
         SparkLifecycleInstrumentation.class
       })

@@ -1,14 +1,13 @@
 package dev.graft.agent.store;
 
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.cardinality.MeasuredSize;
 import dev.graft.engine.cardinality.MeasuredSizes;
-import java.util.Map;
-
-import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
 import java.util.List;
+import java.util.Map;
 
 final class Histories {
   static final QueryFingerprint QUERY = QueryFingerprint.of(0xabc0000000000001L, 1e9);

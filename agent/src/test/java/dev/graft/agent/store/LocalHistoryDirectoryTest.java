@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.graft.engine.history.QueryHistory;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -22,9 +23,12 @@ class LocalHistoryDirectoryTest extends HistoryDirectoryContract {
 
   @Test
   void aHistoryOfTheFirstReleaseOpensWhole() throws IOException {
-    List<QueryHistory> histories =
-        HistoryDirectory.readAll(
-            "src/test/resources/released-0.1.0", new Configuration(), warning -> fail(warning));
+    List<QueryHistory> histories = new ArrayList<>();
+    try (HistoryDirectory released =
+        HistoryDirectory.open(
+            "src/test/resources/released-0.1.0", new Configuration(), warning -> fail(warning))) {
+      released.forEach("", histories::add, share -> {});
+    }
     assertThat(histories)
         .singleElement()
         .satisfies(

@@ -1,11 +1,12 @@
 package dev.graft.engine.cardinality;
 
+import static java.util.Collections.emptyMap;
+import static java.util.Comparator.comparingDouble;
+
+import com.google.auto.value.AutoValue;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.Collections;
-import com.google.auto.value.AutoValue;
-import static java.util.Comparator.comparingDouble;
-import static java.util.Collections.emptyMap;
 
 /** The sizes of a query's operators, under keys that hold for every engine and candidate. */
 @AutoValue

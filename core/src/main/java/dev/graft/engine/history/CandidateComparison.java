@@ -17,14 +17,16 @@ final class CandidateComparison {
 
   private static final int LEAST_WINS = 2;
   private static final int MAX_SAMPLES = 8;
-  
+
   /** What a trial costs in usual runs, however fast it is, because it could fail. */
   private static final double TRIAL_RISK = 0.1;
 
-  /** With this slope, the logistic curve is close to the normal distribution, with heavier tails. */
+  /**
+   * With this slope, the logistic curve is close to the normal distribution, with heavier tails.
+   */
   private static final double LOGISTIC_SLOPE = 1.7;
 
-/** What each later run adds to the variance of a sample, as things change unseen. */
+  /** What each later run adds to the variance of a sample, as things change unseen. */
   private static final double AGEING = 0.025 * 0.025;
 
   final Candidate challenger;
@@ -76,7 +78,9 @@ final class CandidateComparison {
     measured = then.blurredBy(baselineVariance);
     expected =
         now.blurredBy(baselineVariance)
-            .and(new Gaussian(estimate.mean - change / 2, square(estimate.deviation()) + square(change)));
+            .and(
+                new Gaussian(
+                    estimate.mean - change / 2, square(estimate.deviation()) + square(change)));
   }
 
   boolean hasEvidence() {
@@ -89,7 +93,7 @@ final class CandidateComparison {
         && measured.mean + handicap < -Math.max(MARGIN, SURE * measured.deviation());
   }
 
-    /** Lower is better. */
+  /** Lower is better. */
   double score() {
     return expected.mean + handicap;
   }
@@ -106,7 +110,7 @@ final class CandidateComparison {
     return gain * laterRuns - LEAST_WINS * loss - TRIAL_RISK;
   }
 
-/** The time of a trial, in runs of the incumbent. */
+  /** The time of a trial, in runs of the incumbent. */
   double expectedCost() {
     return Math.exp(expected.mean);
   }

@@ -45,7 +45,8 @@ public final class HistoryKeys {
           "Names the session's next queries, and stands in for the paths in their fingerprints");
 
   public static final List<Setting<?>> ALL =
-      Collections.unmodifiableList(Arrays.asList(DIRECTORY, DEADLINE, BUDGET_RUNS, BUDGET_SHARE, QUERY_NAME));
+      Collections.unmodifiableList(
+          Arrays.asList(DIRECTORY, DEADLINE, BUDGET_RUNS, BUDGET_SHARE, QUERY_NAME));
 
   private HistoryKeys() {}
 }

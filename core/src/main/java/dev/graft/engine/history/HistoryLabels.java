@@ -7,19 +7,25 @@ import java.util.regex.Pattern;
 public final class HistoryLabels {
   private static final int MAX_LENGTH = 200;
 
-  
-private static final Pattern LIKE_SQL =
-      Pattern.compile("(?i)['\"`\\n=<(]|\\b(select|insert|create|from|table|values)\\b");
+  /** What may be a literal or a secret, or the beginning of a statement. */
+  private static final Pattern LIKE_SQL =
+      Pattern.compile(
+          "(?is)[\"`\\n=<>]|://|(?<!\\w)'|^\\W*(--|/\\*|(from|values|explain|set|call|execute)\\s*\\W|select\\b.*(\\bfrom\\b|[\\d*(])|with\\s+\\S+\\s+as\\b"
+              + "|(insert|merge)\\s+(into|overwrite)\\b|delete\\s+from\\b|update\\s+\\S+\\s+set\\b"
+              + "|(create|replace|alter|cache)\\s+(or|table|view|temp\\w*|global|external|lazy)\\b)|\\bwhere\\b.*\\d");
 
   private HistoryLabels() {}
 
-  
-/** The job's description, unless that is a statement, as {@code spark-sql} makes it. */
-  public static String job(Optional<String> description, String application) {
-    return description.filter(text -> !LIKE_SQL.matcher(text).find()).orElse(application);
+  /** The job's description, unless that is a statement, as {@code spark-sql} makes it. */
+  public static Optional<String> description(Optional<String> given) {
+    return given.filter(text -> !LIKE_SQL.matcher(text).find()).map(HistoryLabels::shortened);
   }
 
-  static String shortened(String label) {
+  public static String job(Optional<String> description, String application) {
+    return description(description).orElse(application);
+  }
+
+  public static String shortened(String label) {
     return label.length() > MAX_LENGTH ? label.substring(0, MAX_LENGTH) + "..." : label;
   }
 }

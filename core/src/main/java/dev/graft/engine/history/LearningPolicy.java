@@ -1,7 +1,5 @@
 package dev.graft.engine.history;
 
-import java.util.function.Predicate;
-
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
@@ -15,6 +13,7 @@ import dev.graft.engine.Recommendation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides a query's next run from its history alone, so that every driver decides alike. */
@@ -22,7 +21,7 @@ public final class LearningPolicy {
   /** A query that has not come back twice may never come back. */
   private static final int RUNS_BEFORE_TRIAL = 2;
 
-    /** For each time that a query has run, it is expected to run so many more. */
+  /** For each time that a query has run, it is expected to run so many more. */
   private static final double LATER_RUNS_PER_RUN = 2;
 
   /** The deviation of the logarithm of an estimated speed-up, with measured sizes. */
@@ -30,7 +29,7 @@ public final class LearningPolicy {
 
   private static final double LEAST_SWITCH_ERROR = 0.05;
 
-/** Somebody has seen these settings win, which puts them first in line. */
+  /** Somebody has seen these settings win, which puts them first in line. */
   private static final double SETTINGS_HEAD_START = 0.05;
 
   private final QueryHistory history;
@@ -64,7 +63,7 @@ public final class LearningPolicy {
         best, measured ? DecisionBasis.HISTORY : DecisionBasis.ESTIMATE, evidence(best, offered));
   }
 
-    /**
+  /**
    * The best candidate known, or a trial that is expected to repay its cost.
    *
    * @param isCold whether this application has yet to run the query on an engine
@@ -81,7 +80,9 @@ public final class LearningPolicy {
     return comparisons(usual, offered).stream()
         .filter(each -> mayFollow(last, each.challenger, isCold))
         // A cold trial among warm runs does not count, but lets the next one be warm.
-        .filter(each -> series.cold ? isCold.test(each.challenger.engine()) : !isCold.test(usual.engine()))
+        .filter(
+            each ->
+                series.cold ? isCold.test(each.challenger.engine()) : !isCold.test(usual.engine()))
         .filter(each -> !history.keepsCancelling(each.challenger))
         .filter(each -> each.valueOfTrial(laterRuns) > 0 && budget.affords(each.expectedCost()))
         .max(comparingDouble(each -> each.valueOfTrial(laterRuns)))
@@ -92,10 +93,12 @@ public final class LearningPolicy {
   /** Trials and usual runs take turns, so that each trial has neighbours to be compared with. */
   private boolean mayFollow(Run last, Candidate challenger, Predicate<Engine> isCold) {
     return last.basis() != DecisionBasis.TRIAL
-        || (series.isWarmUp(last) && last.candidate().equals(challenger.name()) && !isCold.test(challenger.engine()));
+        || (series.isWarmUp(last)
+            && last.candidate().equals(challenger.name())
+            && !isCold.test(challenger.engine()));
   }
 
-private Recommendation recommend(Candidate candidate, DecisionBasis basis, String evidence) {
+  private Recommendation recommend(Candidate candidate, DecisionBasis basis, String evidence) {
     return Recommendation.of(candidate, basis, evidence, history.query().toString());
   }
 
@@ -149,8 +152,13 @@ private Recommendation recommend(Candidate candidate, DecisionBasis basis, Strin
   /** Between two sets of switches, the model errs by about as much as it claims. */
   private Gaussian estimate(Candidate challenger, Candidate incumbent) {
     double level = estimatedLevel(challenger) - estimatedLevel(incumbent);
-    boolean differInSwitches = Stream.of(challenger, incumbent).allMatch(each -> each.isStock() || !each.gains().isEmpty());
-    double error = differInSwitches ? Math.min(ESTIMATE_ERROR, Math.max(LEAST_SWITCH_ERROR, Math.abs(level))) : ESTIMATE_ERROR;
+    boolean differInSwitches =
+        Stream.of(challenger, incumbent)
+            .allMatch(each -> each.isStock() || !each.gains().isEmpty());
+    double error =
+        differInSwitches
+            ? Math.min(ESTIMATE_ERROR, Math.max(LEAST_SWITCH_ERROR, Math.abs(level)))
+            : ESTIMATE_ERROR;
     return new Gaussian(level, error * error);
   }
 

@@ -46,6 +46,11 @@ public abstract class QueryFingerprint {
         .orElse(this);
   }
 
+  /** The part that stays the same however much the input grows. */
+  public String shapeText() {
+    return toString().substring(0, toString().indexOf('-'));
+  }
+
   private int distance(QueryFingerprint other) {
     return Math.abs(other.size() - size());
   }

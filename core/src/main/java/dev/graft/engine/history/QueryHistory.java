@@ -1,8 +1,5 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.cardinality.MeasuredSizes;
-import java.util.function.UnaryOperator;
-
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.MINUTES;
@@ -13,6 +10,7 @@ import com.google.auto.value.AutoValue;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,8 +18,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The latest runs of one query, oldest first. Histories merge in any order, and any number of
@@ -51,7 +52,9 @@ public abstract class QueryHistory {
         HistoryLabels.shortened(job),
         Collections.unmodifiableList(
             tables.stream().limit(MAX_TABLES).map(HistoryLabels::shortened).collect(toList())),
-        Collections.unmodifiableList(latest(runs)), emptyList());
+        Collections.unmodifiableList(latest(runs)),
+        emptyList(),
+        Optional.empty());
   }
 
   public static QueryHistory empty(QueryFingerprint query) {
@@ -69,12 +72,20 @@ public abstract class QueryHistory {
   /** Oldest first. They are no runs. */
   public abstract List<Verification> verifications();
 
-  /** The runs of both, under this one's labels if it has any, and the other's fingerprint. */
+  /** The candidate that an operator has pinned. It is stored apart, so no driver ever writes it. */
+  public abstract Optional<String> pin();
+
+  /**
+   * The runs of both, under this one's labels if it has any, and the other's fingerprint and pin.
+   */
   public QueryHistory mergedInto(QueryHistory other) {
     List<Run> all = new ArrayList<>(runs());
     all.addAll(other.runs());
     QueryHistory labelled = runs().isEmpty() ? other : this;
-    return of(other.query(), labelled.job(), labelled.tables(), all).withVerifications(verifications()).withVerifications(other.verifications());
+    return of(other.query(), labelled.job(), labelled.tables(), all)
+        .withVerifications(verifications())
+        .withVerifications(other.verifications())
+        .withPin(other.pin());
   }
 
   /**
@@ -119,7 +130,20 @@ public abstract class QueryHistory {
   }
 
   public QueryHistory withRuns(Collection<Run> runs) {
-    return of(query(), job(), tables(), runs).withVerifications(verifications());
+    return of(query(), job(), tables(), runs).withVerifications(verifications()).withPin(pin());
+  }
+
+  public QueryHistory withPin(Optional<String> candidate) {
+    return new AutoValue_QueryHistory(query(), job(), tables(), runs(), verifications(), candidate);
+  }
+
+  /** It is empty for a history in format 1. */
+  public Optional<QueryDetails> details() {
+    return runs().stream()
+        .map(Run::details)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .findAny();
   }
 
   /** Adds them to those that it has. */
@@ -129,7 +153,13 @@ public abstract class QueryHistory {
     }
     List<Verification> all = new ArrayList<>(verifications());
     all.addAll(added);
-    return new AutoValue_QueryHistory(query(), job(), tables(), runs(), Collections.unmodifiableList(Verdicts.latest(all)));
+    return new AutoValue_QueryHistory(
+        query(),
+        job(),
+        tables(),
+        runs(),
+        Collections.unmodifiableList(Verdicts.latest(all)),
+        pin());
   }
 
   /** Whether it holds a trial that the other history does not. */
@@ -150,7 +180,16 @@ public abstract class QueryHistory {
    */
   public boolean excludes(Candidate candidate) {
     // Measured sizes may add a switch to those that have failed.
-    return runs().stream().filter(run -> run.outcome() != Run.Outcome.FINISHED).map(Run::candidate).distinct().filter(candidate::includes).anyMatch(this::excludes);
+    return excludedCandidates().anyMatch(candidate::includes);
+  }
+
+  /** The names of the candidates that it {@link #excludes}. */
+  public Stream<String> excludedCandidates() {
+    return runs().stream()
+        .filter(run -> run.outcome() != Run.Outcome.FINISHED)
+        .map(Run::candidate)
+        .distinct()
+        .filter(this::excludes);
   }
 
   private boolean excludes(String candidate) {
@@ -187,9 +226,13 @@ public abstract class QueryHistory {
     return inARow > 1;
   }
 
-    /** The operators' sizes as they were last measured. */
+  /** The operators' sizes as they were last measured. */
   public MeasuredSizes sizes() {
-    return runs().stream().map(Run::sizes).filter(sizes -> !sizes.isEmpty()).findAny().orElse(MeasuredSizes.NONE);
+    return runs().stream()
+        .map(Run::sizes)
+        .filter(sizes -> !sizes.isEmpty())
+        .findAny()
+        .orElse(MeasuredSizes.NONE);
   }
 
   /**
@@ -202,7 +245,7 @@ public abstract class QueryHistory {
     return withRuns(all);
   }
 
-/**
+  /**
    * The last trial of each candidate and outcome stays, and so do the last failures on Comet.
    * Otherwise a bad candidate would run again.
    */
@@ -231,11 +274,13 @@ public abstract class QueryHistory {
       }
     }
     keepOnlyInFirst(kept, run -> !run.sizes().isEmpty(), run -> run.sizes(MeasuredSizes.NONE));
+    keepOnlyInFirst(kept, run -> run.details().isPresent(), run -> run.details(Optional.empty()));
     Collections.reverse(kept);
     return kept;
   }
 
-  private static void keepOnlyInFirst(List<Run> runs, Predicate<Run> has, UnaryOperator<Run.Builder> remove) {
+  private static void keepOnlyInFirst(
+      List<Run> runs, Predicate<Run> has, UnaryOperator<Run.Builder> remove) {
     boolean isFound = false;
     for (int index = 0; index < runs.size(); index++) {
       if (has.test(runs.get(index))) {

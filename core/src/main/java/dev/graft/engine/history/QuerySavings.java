@@ -51,6 +51,10 @@ public final class QuerySavings {
 
   /** The candidate that runs the query now. */
   public String choice() {
+    if (Stream.of(DecisionBasis.QUERY_PIN, DecisionBasis.VERIFICATION)
+        .anyMatch(last.basis()::equals)) {
+      return last.candidate();
+    }
     // Only the job can estimate a switch, so its own choice by the estimate stands.
     boolean wasTuned =
         recommendation.basis() == DecisionBasis.ESTIMATE
@@ -60,6 +64,11 @@ public final class QuerySavings {
   }
 
   public String reason() {
+    if (last.basis() == DecisionBasis.QUERY_PIN || last.basis() == DecisionBasis.VERIFICATION) {
+      return last.basis() == DecisionBasis.QUERY_PIN
+          ? "Pinned for this query"
+          : "Comet is vetoed, because its rows differ from Spark's";
+    }
     String estimate =
         String.format(
             Locale.ROOT,
@@ -141,7 +150,13 @@ public final class QuerySavings {
     return last.basis() != DecisionBasis.PIN && last.basis() != DecisionBasis.OBSERVE;
   }
 
-  private OptionalDouble onComet(Run run) {
+  /** The deviation of one run's time, as a share of it. */
+  public double noise() {
+    return new RunSeries(history).noise;
+  }
+
+  /** The time that the run would have taken on stock Comet, if the query has run there. */
+  public OptionalDouble onComet(Run run) {
     return timeLike(run, other -> other.candidate().equals(Candidate.COMET.name()));
   }
 

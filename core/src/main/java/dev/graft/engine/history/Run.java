@@ -1,7 +1,5 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.cardinality.MeasuredSizes;
-
 import static java.util.Collections.emptyMap;
 
 import com.google.auto.value.AutoValue;
@@ -9,6 +7,7 @@ import dev.graft.api.Operator;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.cardinality.Operators;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +41,9 @@ public abstract class Run {
         .driver("")
         .elapsedMillis(0)
         .sparkVeto("")
+        .engine("")
+        .relativeCost(1)
+        .planningMillis(0)
         .laterFields(emptyMap());
   }
 
@@ -90,6 +92,20 @@ public abstract class Run {
   /** The kind of veto that kept the query off Spark, or else empty. */
   public abstract String sparkVeto();
 
+  /**
+   * Whose operators ran: {@code spark}, {@code comet} or {@code mixed}. It is empty if not known.
+   */
+  public abstract String engine();
+
+  /** The estimated time of its switches over that of stock Comet. */
+  public abstract double relativeCost();
+
+  /** What Graft added to its planning. */
+  public abstract double planningMillis();
+
+  /** A history keeps them only with its latest run that has some. */
+  public abstract Optional<QueryDetails> details();
+
   /** The fields that a later release wrote, as JSON. They are kept, and otherwise ignored. */
   public abstract Map<String, String> laterFields();
 
@@ -106,7 +122,7 @@ public abstract class Run {
   }
 
   /** Whether it ran on the choice of the day, which the next run inherits. */
-  boolean isSettled() {
+  public boolean isSettled() {
     return basis() == DecisionBasis.ESTIMATE || basis() == DecisionBasis.HISTORY;
   }
 
@@ -124,7 +140,7 @@ public abstract class Run {
     return basis() == DecisionBasis.TRIAL && outcome() == Outcome.CANCELLED && millis() == 0;
   }
 
-  boolean mayHaveFailedOnComet() {
+  public boolean mayHaveFailedOnComet() {
     return !candidate().equals(Candidate.SPARK.name())
         && (outcome() == Outcome.FAILED || outcome() == Outcome.STARTED);
   }
@@ -172,6 +188,14 @@ public abstract class Run {
     public abstract Builder failure(Optional<Failure> failure);
 
     public abstract Builder sparkVeto(String kind);
+
+    public abstract Builder engine(String engine);
+
+    public abstract Builder relativeCost(double cost);
+
+    public abstract Builder planningMillis(double millis);
+
+    public abstract Builder details(Optional<QueryDetails> details);
 
     public abstract Builder laterFields(Map<String, String> fields);
 

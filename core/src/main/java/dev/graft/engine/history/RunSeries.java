@@ -1,13 +1,12 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.DecisionBasis;
-import static java.util.stream.Collectors.toList;
-
 import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
 
 import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,7 +29,9 @@ final class RunSeries {
 
   private static final int RECENT_RUNS = 10;
 
-  /** A job that runs its query once or twice is above this, and one that runs it more often below. */
+  /**
+   * A job that runs its query once or twice is above this, and one that runs it more often below.
+   */
   private static final double COLD_SHARE = 0.4;
 
   /** Whether cold runs are compared, or else warm ones. The others are left out. */
@@ -48,7 +49,7 @@ final class RunSeries {
             .filter(run -> run.outcome() == Run.Outcome.FINISHED)
             .collect(toCollection(ArrayList::new));
     cold = isOftenCold(runs);
-runs.removeIf(run -> run.cold() != cold);
+    runs.removeIf(run -> run.cold() != cold);
     levels = runs.stream().mapToDouble(run -> Math.log(run.pace())).toArray();
 
     double deviations = USUAL_NOISE * USUAL_NOISE_PAIRS;
@@ -66,14 +67,18 @@ runs.removeIf(run -> run.cold() != cold);
   }
 
   private static boolean isOftenCold(List<Run> runs) {
-    List<Run> usual = runs.stream().filter(run -> run.basis() != DecisionBasis.TRIAL).collect(toList());
+    List<Run> usual =
+        runs.stream().filter(run -> run.basis() != DecisionBasis.TRIAL).collect(toList());
     List<Run> recent = usual.subList(Math.max(0, usual.size() - RECENT_RUNS), usual.size());
     return recent.stream().filter(Run::cold).count() > COLD_SHARE * recent.size();
   }
 
   /** Whether it is a trial that only warmed its engine up for the next one. */
   boolean isWarmUp(Run run) {
-    return run.basis() == DecisionBasis.TRIAL && run.outcome() == Run.Outcome.FINISHED && run.cold() && !cold;
+    return run.basis() == DecisionBasis.TRIAL
+        && run.outcome() == Run.Outcome.FINISHED
+        && run.cold()
+        && !cold;
   }
 
   int end() {

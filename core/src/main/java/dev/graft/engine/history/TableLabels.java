@@ -1,9 +1,10 @@
 package dev.graft.engine.history;
 
-import java.util.stream.Stream;
+import static java.util.stream.Collectors.toList;
+
 import java.util.List;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.toList;
+import java.util.stream.Stream;
 
 /** A table's name or path, without what changes from one run of a job to the next. */
 public final class TableLabels {
@@ -14,7 +15,8 @@ public final class TableLabels {
   private static final Pattern LONG_ID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{16,}+");
 
-  private static final Pattern RELEASED_NUMBER = Pattern.compile("\\d{4,}([-_.:T]\\d+){0,6}|(?<=/)\\d+(?=/|$)");
+  private static final Pattern RELEASED_NUMBER =
+      Pattern.compile("\\d{4,}([-_.:T]\\d+){0,6}|(?<=/)\\d+(?=/|$)");
 
   private static final String START = "(?<![a-z\\d])";
   private static final String END = "(?![a-z\\d])";

@@ -37,8 +37,7 @@ final class TrialBudget {
     return balance > 0 && balance >= Math.min(runs, RESERVE);
   }
 
-  
-private static double usualPace(List<Run> runs) {
+  private static double usualPace(List<Run> runs) {
     double[] paces =
         runs.stream()
             .filter(

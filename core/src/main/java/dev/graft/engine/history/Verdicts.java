@@ -1,16 +1,17 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.Veto;
-import java.util.Collection;
-import dev.graft.engine.FailureVeto;
-import dev.graft.engine.Candidate;
-import java.util.List;
-import java.util.Comparator;
-import java.util.Optional;
-import dev.graft.engine.VetoRule;
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
-import static java.util.Comparator.comparing;
+
+import dev.graft.engine.Candidate;
+import dev.graft.engine.FailureVeto;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 
 /** What a query's verifications say under today's settings. A difference vetoes its candidate. */
 public final class Verdicts implements VetoRule {
@@ -29,44 +30,69 @@ public final class Verdicts implements VetoRule {
 
   /** The verifications that a history keeps, oldest first. Differences are the last to go. */
   static List<Verification> latest(Collection<Verification> all) {
-    Comparator<Verification> byTime = comparingLong(Verification::startedAt).thenComparing(Verification::candidate);
-    return all.stream().distinct()
+    Comparator<Verification> byTime =
+        comparingLong(Verification::startedAt).thenComparing(Verification::candidate);
+    return all.stream()
+        .distinct()
         .sorted(comparing(Verdicts::differs).thenComparing(byTime).reversed())
-        .limit(MAX_KEPT).sorted(byTime).collect(toList());
+        .limit(MAX_KEPT)
+        .sorted(byTime)
+        .collect(toList());
   }
 
-  /** The verification that counts. A difference under other settings stands until it is checked again. */
+  /**
+   * The verification that counts. A difference under other settings stands until it is checked
+   * again.
+   */
   public Optional<Verification> of(Candidate candidate) {
-    List<Verification> own = history.verifications().stream().filter(each -> each.candidate().equals(candidate.name())).collect(toList());
-    Optional<Verification> current = own.stream().filter(each -> each.settings() == settings)
-        .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
-    return current.isPresent() || isVerifying ? current : own.stream().filter(Verdicts::differs).findAny();
+    List<Verification> own =
+        history.verifications().stream()
+            .filter(each -> each.candidate().equals(candidate.name()))
+            .collect(toList());
+    Optional<Verification> current =
+        own.stream()
+            .filter(each -> each.settings() == settings)
+            .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
+    return current.isPresent() || isVerifying
+        ? current
+        : own.stream().filter(Verdicts::differs).findAny();
   }
 
   @Override
   public Optional<Veto> check(Candidate candidate) {
-    return of(candidate).filter(Verdicts::differs).map(found -> Veto.of(candidate, Veto.Kind.DIFFERENCE, found.description()));
+    return of(candidate)
+        .filter(Verdicts::differs)
+        .map(found -> Veto.of(candidate, Veto.Kind.DIFFERENCE, found.description()));
   }
 
   /** If stock Comet differs, no switch is expected to mend that. */
   public Optional<FailureVeto> cometVeto() {
-    return of(Candidate.COMET).filter(Verdicts::differs).map(found -> FailureVeto.ofDifference(found.description(), history.query().toString()));
+    return of(Candidate.COMET)
+        .filter(Verdicts::differs)
+        .map(found -> FailureVeto.ofDifference(found.description(), history.query().toString()));
   }
 
-  /** Whether it has no verdict, or has since run for so long that another check is within the share. */
+  /**
+   * Whether it has no verdict, or has since run for so long that another check is within the share.
+   */
   public boolean isDue(Candidate candidate, double share) {
-    return of(candidate).map(last -> !differs(last) && share * millisSince(last.startedAt()) > last.millis()).orElse(true);
+    return of(candidate)
+        .map(last -> !differs(last) && share * millisSince(last.startedAt()) > last.millis())
+        .orElse(true);
   }
 
   /** Runs that the history no longer keeps are taken to have been like the others. */
   private double millisSince(long time) {
-    List<Run> runs = history.runs().stream().filter(run -> run.startedAt() >= time).collect(toList());
+    List<Run> runs =
+        history.runs().stream().filter(run -> run.startedAt() >= time).collect(toList());
     double kept = runs.stream().mapToDouble(Run::elapsedMillis).sum();
     if (runs.size() < QueryHistory.MAX_RUNS) {
       return kept;
     }
     long last = runs.get(runs.size() - 1).startedAt();
-    return kept * (double) (last - time) / (double) Math.max(1, last - runs.get(runs.size() - QueryHistory.MAX_RUNS).startedAt());
+    return kept
+        * (double) (last - time)
+        / (double) Math.max(1, last - runs.get(runs.size() - QueryHistory.MAX_RUNS).startedAt());
   }
 
   private static boolean differs(Verification verification) {

@@ -1,10 +1,11 @@
 package dev.graft.engine.history;
 
-import java.util.Locale;
-import java.util.List;
-import com.google.auto.value.AutoValue;
-import java.util.OptionalLong;
 import static java.util.Collections.emptyList;
+
+import com.google.auto.value.AutoValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
 
 /** One comparison of a candidate's rows with Spark's. It holds no value from the data. */
 @AutoValue
@@ -20,7 +21,11 @@ public abstract class Verification {
 
   /** Takes a reason that completes "because", or else an empty one. */
   public static Builder builder(Verdict verdict, String reason) {
-    return new AutoValue_Verification.Builder().verdict(verdict).reason(reason).columns(emptyList()).fedBy(emptyList());
+    return new AutoValue_Verification.Builder()
+        .verdict(verdict)
+        .reason(reason)
+        .columns(emptyList())
+        .fedBy(emptyList());
   }
 
   public abstract long startedAt();
@@ -57,8 +62,10 @@ public abstract class Verification {
     return "its rows differ from Spark's"
         + (columns().isEmpty() ? "" : " in " + String.join(", ", columns()))
         + (reason().isEmpty() ? "" : ": " + reason())
-        + ". Rows on Spark: " + count(sparkRows())
-        + ", on Comet: " + count(cometRows())
+        + ". Rows on Spark: "
+        + count(sparkRows())
+        + ", on Comet: "
+        + count(cometRows())
         + (fedBy().isEmpty() ? "" : ". Fed by " + String.join(", ", fedBy()));
   }
 

@@ -1,23 +1,22 @@
 package dev.graft.engine.history;
 
-import dev.graft.api.Engine;
-import java.util.EnumSet;
-import java.util.Optional;
-import java.util.Map;
-import dev.graft.engine.CandidateGenerator;
-
 import static dev.graft.engine.Candidate.COMET;
 import static dev.graft.engine.Candidate.SPARK;
 import static dev.graft.engine.history.Simulation.times;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.api.Engine;
 import dev.graft.config.RawSetting;
 import dev.graft.engine.Candidate;
+import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Recommendation;
 import dev.graft.engine.history.Run.Outcome;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -236,7 +235,12 @@ class LearningPolicyTest {
   @Test
   void aTrialOnAnEngineThatIsStillColdDoesNotDecide() {
     query.coldEngines.addAll(EnumSet.allOf(Engine.class));
-    query.run(12, (candidate, run) -> candidate.equals(COMET) ? 1500 : query.coldEngines.contains(Engine.SPARK) ? 6500 : 1100);
+    query.run(
+        12,
+        (candidate, run) ->
+            candidate.equals(COMET)
+                ? 1500
+                : query.coldEngines.contains(Engine.SPARK) ? 6500 : 1100);
     assertThat(query.settled()).isEqualTo(SPARK);
   }
 
@@ -261,7 +265,10 @@ class LearningPolicyTest {
     Candidate failing = Candidate.withSwitch("top-k", Map.of("key", "true"), 0.5);
     query.offered = List.of(COMET, failing);
     query.record(query.next(), Outcome.FAILED, 10);
-    query.offered = CandidateGenerator.combine(List.of(failing, Candidate.withSwitch("row-filter", Map.of("other", "true"), 0.5)), any -> Optional.empty());
+    query.offered =
+        CandidateGenerator.combine(
+            List.of(failing, Candidate.withSwitch("row-filter", Map.of("other", "true"), 0.5)),
+            any -> Optional.empty());
     query.offered.add(0, COMET);
     assertThat(query.settled()).isEqualTo(COMET);
   }

@@ -78,7 +78,18 @@ class QueryFingerprintTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Nightly totals, Nightly totals", "select 1, app", "WITH t AS (x), app", ", app"})
+  @CsvSource({
+    "Nightly totals, Nightly totals",
+    "Load orders from CSV, Load orders from CSV",
+    "Create the weekly table (EU), Create the weekly table (EU)",
+    "Yesterday's orders, Yesterday's orders",
+    "INSERT INTO t VALUES (4711), app",
+    "load password=secret, app",
+    "select name from users, app",
+    "select 1, app",
+    "WITH t AS (x), app",
+    ", app"
+  })
   void aDescriptionThatCouldBeSqlIsNotKept(String description, String label) {
     assertThat(HistoryLabels.job(Optional.ofNullable(description), "app")).isEqualTo(label);
   }

@@ -1,12 +1,6 @@
 package dev.graft.engine.history;
 
-import dev.graft.engine.cardinality.MeasuredSize;
-import java.util.stream.IntStream;
-import dev.graft.engine.cardinality.MeasuredSizes;
-import java.util.Map;
-import java.util.ArrayList;
 import static java.util.stream.Collectors.toMap;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.api.Column;
@@ -15,7 +9,12 @@ import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.api.ValueType;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class QueryHistoryTest {
@@ -29,19 +28,12 @@ class QueryHistoryTest {
           .threshold(1)
           .inputBytes(1000)
           .build();
-  private static final Run FINISHED =
-      STARTED.toBuilder().outcome(Run.Outcome.FINISHED).build();
+  private static final Run FINISHED = STARTED.toBuilder().outcome(Run.Outcome.FINISHED).build();
 
   @Test
   void aTrialsEndReplacesItsStartInEitherOrder() {
     assertThat(of(STARTED).mergedInto(of(FINISHED)).runs()).containsExactly(FINISHED);
     assertThat(of(FINISHED).mergedInto(of(STARTED)).runs()).containsExactly(FINISHED);
-  }
-
-  @Test
-  void aTasksMemoryGrowsWithTheInputAndNeverShrinks() {
-    assertThat(of(FINISHED).peakBytesAt(3000)).isEqualTo(150);
-    assertThat(of(FINISHED).peakBytesAt(10)).isEqualTo(50);
   }
 
   @Test
@@ -67,14 +59,18 @@ class QueryHistoryTest {
   @Test
   void onlyTheLatestSizesAreKeptAndTheirNumberIsBounded() {
     Simulation query = new Simulation(0, 0).run(3, Simulation.times(1000, 1000));
-    Map<String, MeasuredSize> many = IntStream.range(0, 5000).boxed().collect(toMap(String::valueOf, rows -> MeasuredSize.of(rows, 0, 1)));
+    Map<String, MeasuredSize> many =
+        IntStream.range(0, 5000)
+            .boxed()
+            .collect(toMap(String::valueOf, rows -> MeasuredSize.of(rows, 0, 1)));
     List<Run> runs = new ArrayList<>(query.runs);
     runs.set(0, runs.get(0).toBuilder().sizes(MeasuredSizes.of(many, 1)).build());
     runs.set(1, runs.get(1).toBuilder().sizes(MeasuredSizes.of(many, 2)).build());
 
     QueryHistory history = QueryHistory.empty(QueryFingerprint.of(1, 1)).withRuns(runs);
 
-    assertThat(history.runs().stream().map(run -> run.sizes().byKey().size())).containsExactly(0, 200, 0);
+    assertThat(history.runs().stream().map(run -> run.sizes().byKey().size()))
+        .containsExactly(0, 200, 0);
     assertThat(history.sizes().literals()).isEqualTo(2);
     assertThat(history.sizes().byKey()).containsKey("4999");
   }

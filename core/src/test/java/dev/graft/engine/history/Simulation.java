@@ -1,20 +1,19 @@
 package dev.graft.engine.history;
 
-import java.util.Set;
-import dev.graft.api.Engine;
-import java.util.EnumSet;
-
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.graft.api.Engine;
 import dev.graft.config.RawSetting;
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Recommendation;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 
 /** One recurring query, whose true times the test dictates and the policy sees through noise. */
 final class Simulation {
@@ -35,7 +34,6 @@ final class Simulation {
 
   /** Those that have yet to run in this application. */
   final Set<Engine> coldEngines = EnumSet.noneOf(Engine.class);
-
 
   private final Random random;
   private final double noise;
@@ -67,7 +65,8 @@ final class Simulation {
   }
 
   Recommendation next() {
-    return new LearningPolicy(history, estimate, threshold, settings).explore(offered, this::isCold);
+    return new LearningPolicy(history, estimate, threshold, settings)
+        .explore(offered, this::isCold);
   }
 
   Candidate settled() {
@@ -111,6 +110,6 @@ final class Simulation {
   }
 
   private boolean isCold(Engine engine) {
- return cold || coldEngines.contains(engine);
- }
+    return cold || coldEngines.contains(engine);
+  }
 }

@@ -45,7 +45,7 @@ public final class HistoryBenchmark {
     for (int queries : List.of(10_000, 100_000)) {
       System.out.printf("%,d queries of ten runs each%n", queries);
       for (; filled < queries; filled++) {
-        directory.save(history(query(filled)));
+        directory.save(history(query(filled), 10));
       }
       for (int sample = 1; sample <= SAMPLES; sample++) {
         Forks.run(HistoryBenchmark.class, List.of(), List.of(path, "" + (queries - sample)));
@@ -86,7 +86,7 @@ public final class HistoryBenchmark {
     return QueryFingerprint.of(new Random(number * 0x9E3779B97F4A7C15L).nextLong(), 1e9);
   }
 
-  private static QueryHistory history(QueryFingerprint query) {
+  static QueryHistory history(QueryFingerprint query, int runs) {
     Run.Builder run =
         Run.builder()
             .candidate("comet")
@@ -101,7 +101,7 @@ public final class HistoryBenchmark {
         query,
         "nightly",
         List.of("shop.sales"),
-        IntStream.range(0, 10)
+        IntStream.range(0, runs)
             .mapToObj(day -> run.id(UUID.randomUUID().toString()).startedAt(day).build())
             .toList());
   }

@@ -53,31 +53,14 @@ class ReportIT {
   @Test
   @EnabledIfSystemProperty(named = "chromium", matches = ".+")
   void aBrowserShowsFiguresChartsAndLabelsAsText() throws Exception {
-    List<String> browser =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("chromium"),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + directory.resolve("browser"),
-                "--dump-dom",
-                directory.resolve("graft-report.html").toUri().toString()));
-    if (System.getProperty("user.name").equals("root")) {
-      browser.add("--no-sandbox");
-    }
-    String page = new Program(directory, Map.of(), browser).awaitExit(0).text();
+        String page = new Browser(directory).open(directory.resolve("graft-report.html"));
+
     assertThat(page)
-        .contains("<dt>Saved, measured</dt><dd>4.0 s</dd>")
-        .contains("<dt>Spent exploring</dt><dd>10.0 s</dd>")
-        .contains("<dt>Would save, estimated</dt><dd>10.0 s</dd>")
-        .contains("would choose <b class=\"spark\">spark</b> <i>(estimate)</i>")
-        .contains("<b class=\"other\">hash-join</b>", "comet took 1.80 times as long")
-        .contains(
+        .contains("Queries with runs in format 1 only: 2. They lack")
+        .contains("<dt>Net</dt><dd><b>12.0 s</b>", "<dt>Saved, measured</dt><dd>4.0 s</dd>", "<dt>Trials</dt><dd>8.0 s</dd>")
+        .contains("Let Graft choose the engine.</b> It would have saved 10.0 s (estimated)")
+        .contains("<dd>hash-join</dd>", "comet took 1.80 times as long")
+.contains(
             "<b>"
                 + HOSTILE.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
                 + "</b>")

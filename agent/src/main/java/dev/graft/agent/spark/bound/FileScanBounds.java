@@ -1,10 +1,9 @@
 package dev.graft.agent.spark.bound;
 
-import dev.graft.agent.spark.plan.ValueTypes;
-
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.plan.ScanFiles;
+import dev.graft.agent.spark.plan.ValueTypes;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,9 +1,8 @@
 package dev.graft.agent.spark.bound;
 
-import dev.graft.agent.spark.plan.ValueTypes;
-
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.ValueTypes;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,9 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** The most rows that an operator can put out, and the most uncompressed bytes in each column. */
@@ -66,8 +62,7 @@ public final class SizeBound {
     }
   }
 
-  
-/** The most bytes of all rows, as Spark holds them. */
+  /** The most bytes of all rows, as Spark holds them. */
   public double bytes() {
     return bytesOf(columns);
   }

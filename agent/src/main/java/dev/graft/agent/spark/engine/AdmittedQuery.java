@@ -1,40 +1,35 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.agent.spark.veto.VetoRules;
-import dev.graft.agent.spark.history.HistoryAdvisor;
-import org.jspecify.annotations.Nullable;
-import dev.graft.engine.VetoRule;
-import dev.graft.agent.spark.history.HistoryManager;
 import static java.util.Objects.requireNonNull;
-
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import dev.graft.engine.cardinality.MeasuredSizes;
-import dev.graft.agent.spark.tuning.BroadcastHints;
-import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
-
-import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.history.Fingerprinter;
+import dev.graft.agent.spark.history.HistoryAdvisor;
+import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.PlanDescriber;
-import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.agent.spark.tuning.BroadcastHints;
+import dev.graft.agent.spark.veto.VetoRules;
 import dev.graft.api.Operator;
-import dev.graft.api.OperatorKind;
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.Failure;
 import dev.graft.engine.FailureVeto;
+import dev.graft.engine.VetoRule;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.cost.CostKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SessionState;
+import org.jspecify.annotations.Nullable;
 
 /** A query that the optimizer takes, with its plan under each candidate that has been asked for. */
 final class AdmittedQuery {
@@ -113,16 +108,25 @@ final class AdmittedQuery {
     return plans.computeIfAbsent(candidate, this::prepare);
   }
 
-    DescribedPlan describe(Candidate candidate) {
+  DescribedPlan describe(Candidate candidate) {
     return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes);
   }
 
-  /** The rules that follow from its plans. Takes whether it has failed, now or in an earlier run. */
+  /**
+   * The rules that follow from its plans. Takes whether it has failed, now or in an earlier run.
+   */
   List<VetoRule> vetoRules(boolean hasFailed) {
-    return VetoRules.of(execution, state.use(), this::plan, this::describeIfMeasured, stockPlan(), hasFailed, session);
+    return VetoRules.of(
+        execution,
+        state.use(),
+        this::plan,
+        this::describeIfMeasured,
+        stockPlan(),
+        hasFailed,
+        session);
   }
 
-    /** Reads what is known of the query's past. Later descriptions use its measured sizes. */
+  /** Reads what is known of the query's past. Later descriptions use its measured sizes. */
   QueryRecord lookUp(Operator estimated, HistoryManager histories) {
     QueryRecord found = new QueryRecord(this, estimated, histories);
     record = found;
@@ -138,9 +142,11 @@ final class AdmittedQuery {
     return !sizes.isEmpty();
   }
 
-/** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
+  /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
   private Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
-    return hasMeasuredSizes() && record().stored.filter(HistoryAdvisor::hasSameLiterals).isPresent() ? Optional.of(describe(candidate)) : Optional.empty();
+    return hasMeasuredSizes() && record().stored.filter(HistoryAdvisor::hasSameLiterals).isPresent()
+        ? Optional.of(describe(candidate))
+        : Optional.empty();
   }
 
   /** The optimized plan, with the hints that the candidate adds. */
@@ -148,13 +154,17 @@ final class AdmittedQuery {
     return BroadcastHints.add(execution.optimizedPlan(), candidate.broadcasts());
   }
 
-  /** Plans some or all of the query afresh. The result shares no state with the query's own plan. */
+  /**
+   * Plans some or all of the query afresh. The result shares no state with the query's own plan.
+   */
   SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
     return prepare(candidate, session.planner().plan(new ReturnAnswer(logical.clone())).next());
   }
 
   private SparkPlan prepare(Candidate candidate) {
-    return candidate.broadcasts().isEmpty() ? prepare(candidate, execution.sparkPlan()) : prepare(candidate, logicalPlan(candidate));
+    return candidate.broadcasts().isEmpty()
+        ? prepare(candidate, execution.sparkPlan())
+        : prepare(candidate, logicalPlan(candidate));
   }
 
   private SparkPlan prepare(Candidate candidate, SparkPlan unprepared) {

@@ -1,23 +1,21 @@
 package dev.graft.agent.spark.engine;
 
 import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
 
-import dev.graft.engine.history.CometExclusion;
-
-import dev.graft.agent.spark.history.HistoryAdvisor;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.tuning.CometSwitches;
-import dev.graft.agent.spark.tuning.HashJoinVeto;
-import dev.graft.agent.spark.veto.ClusterMemory;
-import dev.graft.agent.spark.veto.VetoRules;
+import dev.graft.agent.spark.tuning.HashJoinSwitch;
 import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.FailureVeto;
+import dev.graft.engine.QueryPin;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
 import dev.graft.engine.history.HistoryKeys;
+import dev.graft.engine.history.QueryDetails;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,50 +28,84 @@ final class Candidates {
   /** EXPLAIN gives the first veto as the reason for the decision. */
   final List<VetoRule> rules = new ArrayList<>();
 
-    Candidates(AdmittedQuery query, DescribedPlan stock, QueryRecord record, Optional<FailureVeto> failure, Log log) {
-    Optional<HistoryAdvisor> history = record.stored;
+  /** The switches that should help, which the report needs even with tuning off. */
+  private List<Candidate> promising = emptyList();
+
+  Candidates(
+      AdmittedQuery query,
+      DescribedPlan stock,
+      QueryRecord record,
+      Optional<FailureVeto> failure,
+      Log log) {
+    boolean hasHistory = record.stored.isPresent();
     failure.ifPresent(rules::add);
     rules.add(new PlanningVeto(query, log));
-    // A wrong answer is worse than another choice among the right ones.
+    // A wrong answer is worse than another choice among the right ones, and than a failure.
     boolean differs = failure.filter(veto -> veto.kind() == Veto.Kind.DIFFERENCE).isPresent();
     for (VetoRule rule : query.vetoRules(failure.isPresent())) {
       rules.add(differs ? rule.except(Veto.Kind::isAboutOpenResult) : rule);
     }
-    // A query that has failed on Spark fails there again, which is better than wrong rows.
-    rules.addAll(differs ? emptyList() : record.rules(history.isPresent() && !failure.isPresent()));
+    rules.addAll(
+        differs
+            ? emptyList()
+            : record.rules(hasHistory && !failure.isPresent() && !record.pin().isPresent()));
     if (failure.isPresent()) {
       Collections.addAll(offered, Candidate.COMET, Candidate.SPARK);
       return;
     }
     CandidateGenerator generator = new CandidateGenerator(query.settings);
     offered.addAll(generator.engines(stock.root));
-if (query.settings.isSet(HistoryKeys.DIRECTORY) && !history.isPresent()) {
+    if (query.settings.isSet(HistoryKeys.DIRECTORY) && !hasHistory) {
       rules.add(
           VetoRule.allowingOnlyStock(
               Veto.Kind.UNREADABLE_HISTORY,
               Optional.of("the history, which may exclude it, cannot be read")));
     }
-    if (query.settings.get(EngineKeys.TUNING)) {
-      CometSwitches switches = switchesOf(query, stock, generator);
+    if (hasHistory || query.settings.get(EngineKeys.TUNING)) {
+      CometSwitches switches =
+          new CometSwitches(
+              stock,
+              query.comet.version,
+              key -> query.session.conf().contains(key) || generator.isReplaced(key));
       VetoRule hazards = switches.hazards();
       rules.add(hazards);
-      offered.addAll(CandidateGenerator.combine(switches.promising(query.settings), hazards));
-    } else if (history.isPresent()) {
-      
-CometSwitches switches = switchesOf(query, stock, generator);
-      rules.add(switches.hazards());
-      offered.addAll(switches.trials(query.settings));
-    }
-    if (history.isPresent()) {
-      offered.addAll(generator.configured());
+      promising = switches.promising(query.settings);
+      offered.addAll(
+          query.settings.get(EngineKeys.TUNING)
+              ? CandidateGenerator.combine(promising, hazards)
+              : switches.trials(query.settings));
+      offered.addAll(hasHistory ? generator.configured() : emptyList());
+      record
+          .pin()
+          .filter(name -> offered.stream().noneMatch(each -> QueryPin.matches(name, each)))
+          .flatMap(name -> switches.combination(name, query.settings))
+          .ifPresent(offered::add);
     }
   }
 
-  private static CometSwitches switchesOf(
-      AdmittedQuery query, DescribedPlan stock, CandidateGenerator generator) {
-    return new CometSwitches(
-        stock,
-        query.comet.version,
-        key -> query.session.conf().contains(key) || generator.isReplaced(key));
+  /** Those that tuning would turn on, and those that only the order of rows keeps off. */
+  List<QueryDetails.UnusedSwitch> unusedSwitches(Candidate running) {
+    List<QueryDetails.UnusedSwitch> unused = new ArrayList<>();
+    for (Candidate each : promising) {
+      List<Veto> vetoes =
+          rules.stream()
+              .filter(rule -> !rule.isExpensive())
+              .map(rule -> rule.check(each))
+              .filter(Optional::isPresent)
+              .map(Optional::get)
+              .collect(toList());
+      // Set by hand, the hash join would lose sorts, and a broadcast has no setting.
+      boolean canBeSet = !each.settings().isEmpty() && !HashJoinSwitch.isOnIn(each);
+      if (!running.includes(each.name())
+          && vetoes.stream().allMatch(veto -> canBeSet && veto.kind() == Veto.Kind.ROW_ORDER)) {
+        unused.add(
+            QueryDetails.UnusedSwitch.of(
+                each.name(),
+                1 - each.relativeCost(),
+                each.settings(),
+                vetoes.isEmpty() ? "" : vetoes.get(0).reason()));
+      }
+    }
+    return unused;
   }
 }

@@ -1,10 +1,5 @@
 package dev.graft.agent.spark.engine;
 
-import org.apache.spark.sql.Dataset;
-import java.util.Set;
-import dev.graft.engine.history.Verification;
-import java.util.HashSet;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -23,13 +18,18 @@ import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.Failure;
+import dev.graft.engine.history.Verification;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -58,6 +58,7 @@ public final class CometIntegration {
   private final EngineSelector selector;
   private final QueryRetry retry;
   private final QueryVerifier verifier;
+  private final ApplicationLog application;
   private final Log log;
 
   /** Takes the instrumentation modules whose hooks must all be in place. */
@@ -67,7 +68,12 @@ public final class CometIntegration {
     EngineMetrics metrics = new EngineMetrics();
     this.selector = new EngineSelector(histories, scope, metrics, log);
     this.retry = new QueryRetry(selector, histories, metrics, log);
-    this.verifier = new QueryVerifier((query, candidate) -> stateOf(query).setChoice(DecisionSummary.pinned(candidate)), metrics, log);
+    this.verifier =
+        new QueryVerifier(
+            (query, candidate) -> stateOf(query).setChoice(DecisionSummary.pinned(candidate)),
+            metrics,
+            log);
+    this.application = new ApplicationLog(log);
     this.log = log;
   }
 
@@ -119,12 +125,16 @@ public final class CometIntegration {
 
   public String appendAnalysis(Object query, String explained) {
     return choiceOf(query)
-        .map(DecisionSummary::analysis).filter(analysis -> !analysis.isEmpty())
+        .map(DecisionSummary::analysis)
+        .filter(analysis -> !analysis.isEmpty())
         .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
         .orElse(explained);
   }
 
-    /** This and the next three return the exception of a query that was cancelled while it was verified. */
+  /**
+   * This and the next three return the exception of a query that was cancelled while it was
+   * verified.
+   */
   public @Nullable Throwable beforeToRdd(Object query) {
     beforeUse((QueryExecution) query, ResultUse.RDD);
     return verify((QueryExecution) query);
@@ -143,7 +153,7 @@ public final class CometIntegration {
   /** Takes the action's name as Spark's {@code Option}. */
   public @Nullable Throwable beforeExecution(Object execution, Object action) {
     QueryExecution query = (QueryExecution) execution;
-if (ScalaReflection.optional((Option<?>) action)
+    if (ScalaReflection.optional((Option<?>) action)
         .filter(CHECKPOINT_ACTIONS::contains)
         .isPresent()) {
       beforeUse(query, ResultUse.CHECKPOINT);
@@ -169,6 +179,8 @@ if (ScalaReflection.optional((Option<?>) action)
       onExecutionStart(((SparkListenerSQLExecutionStart) event).executionId());
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
       afterExecution((SparkListenerSQLExecutionEnd) event);
+    } else if (event instanceof SparkListenerApplicationEnd) {
+      application.applicationEnded();
     }
   }
 
@@ -179,6 +191,9 @@ if (ScalaReflection.optional((Option<?>) action)
         .ifPresent(
             choice -> {
               scope.executions.begin(id, query.sparkPlan().sparkContext(), choice.candidate());
+              if (!choice.isOfStep()) {
+                application.started(id, choice);
+              }
               if (choice.allowsRetry()) {
                 retry
                     .attempts()
@@ -199,6 +214,7 @@ if (ScalaReflection.optional((Option<?>) action)
     if (!failure.isPresent() || state == null) {
       return;
     }
+    state.choice().filter(choice -> !choice.isOfStep()).ifPresent(any -> application.failed());
     boolean isRetried =
         attempt.isPresent()
             && admit(end.qe(), state)
@@ -279,21 +295,28 @@ if (ScalaReflection.optional((Option<?>) action)
     }
   }
 
-  /** If the rows differ, the query is decided again, and its next candidate may need a verdict too. */
+  /**
+   * If the rows differ, the query is decided again, and its next candidate may need a verdict too.
+   */
   private @Nullable Throwable verify(QueryExecution query) {
     if (!choiceOf(query).isPresent() && admission.isVerifying(query)) {
       waitForPlan(query);
     }
     Set<Candidate> verified = new HashSet<>();
     while (true) {
-      DecisionSummary choice = choiceOf(query).filter(each -> each.pendingVerification().isPresent()).orElse(null);
-      AdmittedQuery admitted = choice != null && verified.add(choice.candidate()) ? admit(query, stateOf(query)).orElse(null) : null;
+      DecisionSummary choice =
+          choiceOf(query).filter(each -> each.pendingVerification().isPresent()).orElse(null);
+      AdmittedQuery admitted =
+          choice != null && verified.add(choice.candidate())
+              ? admit(query, stateOf(query)).orElse(null)
+              : null;
       if (choice == null || admitted == null) {
         return null;
       }
       Verification verification;
       try {
-        verification = verifier.verify(admitted, choice.candidate(), choice.pendingVerification().get());
+        verification =
+            verifier.verify(admitted, choice.candidate(), choice.pendingVerification().get());
       } catch (Throwable e) {
         if (!FailureClassifier.of(e).isPresent()) {
           return e;
@@ -301,8 +324,10 @@ if (ScalaReflection.optional((Option<?>) action)
         log.exception("graft could not record a verification", e);
         return null;
       }
+      application.verified(verification.verdict());
       admitted.state.setChoice(choice.with(Optional.of(verification), Optional.empty()));
-      if (verification.verdict() == Verification.Verdict.DIFFERS && choice.basis() != DecisionBasis.OBSERVE) {
+      if (verification.verdict() == Verification.Verdict.DIFFERS
+          && choice.basis() != DecisionBasis.OBSERVE) {
         decideAgain(query);
       }
     }

@@ -1,11 +1,14 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.DecisionBasis;
+import static java.util.Collections.emptyList;
+
+import com.google.auto.value.AutoValue;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
-import java.util.Optional;
-import com.google.auto.value.AutoValue;
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.Verification;
+import java.util.List;
+import java.util.Optional;
 
 /** What is kept of a decision for as long as its query lives. */
 @AutoValue
@@ -13,7 +16,9 @@ abstract class DecisionSummary {
   static DecisionSummary of(Decision decision, String analysis, boolean retries) {
     return builder(decision.candidate(), decision.basis())
         .decisionText(analysis)
-        .bindsSteps(decision.estimate().plan().flatten().stream().anyMatch(each -> each.name().equals("UnionLoop")))
+        .bindsSteps(
+            decision.estimate().plan().flatten().stream()
+                .anyMatch(each -> each.name().equals("UnionLoop")))
         .allowsRetry(retries && decision.basis() != DecisionBasis.RETRY)
         .build();
   }
@@ -24,7 +29,14 @@ abstract class DecisionSummary {
   }
 
   private static Builder builder(Candidate candidate, DecisionBasis basis) {
-    return new AutoValue_DecisionSummary.Builder().candidate(candidate).basis(basis).decisionText("").bindsSteps(false).isOfStep(false).allowsRetry(false);
+    return new AutoValue_DecisionSummary.Builder()
+        .candidate(candidate)
+        .basis(basis)
+        .decisionText("")
+        .news(emptyList())
+        .bindsSteps(false)
+        .isOfStep(false)
+        .allowsRetry(false);
   }
 
   abstract Candidate candidate();
@@ -41,6 +53,9 @@ abstract class DecisionSummary {
   /** Whether a failure may be answered with a second attempt. */
   abstract boolean allowsRetry();
 
+  /** What is logged if the query runs. */
+  abstract List<String> news();
+
   /** The latest verdict on the candidate. */
   abstract Optional<Verification> verification();
 
@@ -50,7 +65,10 @@ abstract class DecisionSummary {
 
   /** The section that EXPLAIN shows. */
   final String analysis() {
-    Optional<String> verdict = pendingVerification().isPresent() ? Optional.of("due before the query runs") : verification().map(Verification::description);
+    Optional<String> verdict =
+        pendingVerification().isPresent()
+            ? Optional.of("due before the query runs")
+            : verification().map(Verification::description);
     return decisionText() + verdict.map(text -> "Verification: " + text + "\n").orElse("");
   }
 
@@ -59,7 +77,12 @@ abstract class DecisionSummary {
   }
 
   final DecisionSummary forStep() {
-    return toBuilder().bindsSteps(true).isOfStep(true).allowsRetry(false).pendingVerification(Optional.empty()).build();
+    return toBuilder()
+        .bindsSteps(true)
+        .isOfStep(true)
+        .allowsRetry(false)
+        .pendingVerification(Optional.empty())
+        .build();
   }
 
   @AutoValue.Builder
@@ -69,6 +92,8 @@ abstract class DecisionSummary {
     abstract Builder basis(DecisionBasis basis);
 
     abstract Builder decisionText(String text);
+
+    abstract Builder news(List<String> lines);
 
     abstract Builder bindsSteps(boolean bindsSteps);
 

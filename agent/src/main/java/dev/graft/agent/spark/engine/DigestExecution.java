@@ -1,21 +1,21 @@
 package dev.graft.agent.spark.engine;
 
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.function.BiConsumer;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.engine.Candidate;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.Dataset;
 import dev.graft.agent.spark.verification.DigestQuery;
-import scala.Option;
-import org.apache.spark.sql.execution.QueryExecution;
 import dev.graft.agent.spark.verification.DigestRunner;
+import dev.graft.engine.Candidate;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.Function0;
+import scala.Option;
 
 /**
  * Runs a plan for its digest. That happens in a SQL execution of its own, which has no name, so
@@ -29,7 +29,9 @@ final class DigestExecution implements DigestRunner {
   private final String name;
   private final BiConsumer<QueryExecution, Candidate> pin;
 
-  /** Takes the query's name for Spark's UI, and what makes another query run on a given candidate. */
+  /**
+   * Takes the query's name for Spark's UI, and what makes another query run on a given candidate.
+   */
   DigestExecution(AdmittedQuery query, String name, BiConsumer<QueryExecution, Candidate> pin) {
     this.query = query;
     this.name = name;
@@ -38,28 +40,36 @@ final class DigestExecution implements DigestRunner {
 
   @Override
   public SparkPlan plan(Candidate candidate, UnaryOperator<LogicalPlan> part) {
-    Function0<Object> prepare = () -> query.prepare(candidate, part.apply(query.logicalPlan(candidate)));
+    Function0<Object> prepare =
+        () -> query.prepare(candidate, part.apply(query.logicalPlan(candidate)));
     return (SparkPlan) SparkMethod.WITH_ACTIVE.call(session(), prepare);
   }
 
   @Override
   public InternalRow digest(Candidate candidate, SparkPlan plan, DigestQuery digest) {
     // Its own plan never runs. It gives the tasks the settings of the session and of the candidate.
-    QueryExecution execution = ((Dataset<?>) ScalaReflection.call(session(), "range", 0L)).queryExecution();
+    QueryExecution execution =
+        ((Dataset<?>) ScalaReflection.call(session(), "range", 0L)).queryExecution();
     pin.accept(execution, candidate);
     SparkContext context = plan.sparkContext();
     String description = context.getLocalProperty(DESCRIPTION);
-    context.setLocalProperty(DESCRIPTION, "Graft verification of " + name + " on " + candidate.displayName());
+    context.setLocalProperty(
+        DESCRIPTION, "Graft verification of " + name + " on " + candidate.displayName());
     try {
-      return SQLExecution.withNewExecutionId(execution, Option.empty(), () -> aggregate(plan, digest));
+      return SQLExecution.withNewExecutionId(
+          execution, Option.empty(), () -> aggregate(plan, digest));
     } finally {
       context.setLocalProperty(DESCRIPTION, description);
     }
   }
 
   private InternalRow aggregate(SparkPlan plan, DigestQuery digest) {
-    Dataset<?> rows = (Dataset<?>) ScalaReflection.call(session(), "internalCreateDataFrame", plan.execute(), digest.schema, false);
-    QueryExecution sums = rows.selectExpr(digest.values()).selectExpr(digest.aggregates()).queryExecution();
+    Dataset<?> rows =
+        (Dataset<?>)
+            ScalaReflection.call(
+                session(), "internalCreateDataFrame", plan.execute(), digest.schema, false);
+    QueryExecution sums =
+        rows.selectExpr(digest.values()).selectExpr(digest.aggregates()).queryExecution();
     pin.accept(sums, Candidate.SPARK);
     return sums.executedPlan().executeCollect()[0];
   }

@@ -1,10 +1,9 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.history.Verification;
-
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import dev.graft.agent.support.Log;
+import dev.graft.engine.history.Verification;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -28,7 +27,9 @@ final class EngineMetrics implements Source {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   Counter countOf(Verification.Verdict verdict) {
-    return verdict == Verification.Verdict.VERIFIED ? verified : verdict == Verification.Verdict.DIFFERS ? differing : inconclusive;
+    return verdict == Verification.Verdict.VERIFIED
+        ? verified
+        : verdict == Verification.Verdict.DIFFERS ? differing : inconclusive;
   }
 
   /** Does nothing the second time in a {@code SparkContext}. */

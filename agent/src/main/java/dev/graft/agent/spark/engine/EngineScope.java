@@ -1,17 +1,17 @@
 package dev.graft.agent.spark.engine;
 
-import org.apache.spark.sql.execution.adaptive.SimpleCost;
-import dev.graft.agent.spark.tuning.BroadcastHints;
-import dev.graft.engine.Broadcast;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SparkPlan;
 import static java.util.Collections.emptyList;
 
+import dev.graft.agent.spark.tuning.BroadcastHints;
 import dev.graft.agent.spark.tuning.HashJoinSwitch;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.api.Engine;
+import dev.graft.engine.Broadcast;
 import dev.graft.engine.Candidate;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.SimpleCost;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,13 +44,18 @@ public final class EngineScope {
   /** Takes the logical plan that AQE is about to plan again. */
   public Object beforeReplanning(Object plan) {
     List<Broadcast> broadcasts = broadcasts();
-    return broadcasts.isEmpty() ? plan : BroadcastHints.withdrawOversized((LogicalPlan) plan, broadcasts.get(0).maxBytes());
+    return broadcasts.isEmpty()
+        ? plan
+        : BroadcastHints.withdrawOversized((LogicalPlan) plan, broadcasts.get(0).maxBytes());
   }
 
   /** Takes a physical plan, and what AQE's cost evaluator makes of it. */
   public Object adjustCost(Object plan, Object cost) {
     List<Broadcast> broadcasts = broadcasts();
-    return broadcasts.isEmpty() ? cost : BroadcastHints.chargeOversized((SparkPlan) plan, (SimpleCost) cost, broadcasts.get(0).maxBytes());
+    return broadcasts.isEmpty()
+        ? cost
+        : BroadcastHints.chargeOversized(
+            (SparkPlan) plan, (SimpleCost) cost, broadcasts.get(0).maxBytes());
   }
 
   public boolean isPlainSpark() {

@@ -1,12 +1,9 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.history.CometExclusion;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.graft.agent.estimator.Estimators;
 import dev.graft.agent.spark.RunningExecutions;
-import dev.graft.agent.spark.history.Fingerprinter;
 import dev.graft.agent.spark.history.HistoryAdvisor;
 import dev.graft.agent.spark.history.HistoryManager;
 import dev.graft.agent.spark.plan.DescribedPlan;
@@ -25,7 +22,6 @@ import dev.graft.engine.PlanEstimate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.cost.CostModel;
-import dev.graft.engine.history.HistoryKeys;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -52,7 +48,9 @@ final class EngineSelector {
   SparkPlan select(AdmittedQuery query) {
     long start = System.nanoTime();
     SparkPlan plan = apply(query, decide(query));
-    metrics.decisionMicroseconds.inc(NANOSECONDS.toMicros(System.nanoTime() - start));
+    long nanos = System.nanoTime() - start;
+    metrics.decisionMicroseconds.inc(NANOSECONDS.toMicros(nanos));
+    query.state.addPlanningNanos(nanos);
     return plan;
   }
 
@@ -69,7 +67,11 @@ final class EngineSelector {
     metrics.decisions.inc();
     metrics.fallbacks.inc(decision.candidate().equals(Candidate.SPARK) ? 1 : 0);
     QueryRecord record = query.record();
-    query.state.setChoice(choice.with(record.verdictOn(decision.candidate()), record.pendingVerification(decision)));
+    query.state.setChoice(
+        choice.toBuilder()
+            .news(ApplicationLog.newsOf(decision, record))
+            .build()
+            .with(record.verdictOn(decision.candidate()), record.pendingVerification(decision)));
     return plan;
   }
 
@@ -96,7 +98,7 @@ final class EngineSelector {
 
   /** Has the run recorded if it takes place, and changes nothing else. */
   Decision decide(AdmittedQuery query) {
-        Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
+    Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
     DescribedPlan estimated = query.describe(described);
     QueryRecord record = query.lookUp(estimated.root, histories);
     DescribedPlan stock = query.hasMeasuredSizes() ? query.describe(described) : estimated;
@@ -104,14 +106,20 @@ final class EngineSelector {
     Optional<FailureVeto> failure = query.vetoOfFailedAttempt(record.fingerprinter);
     if (!failure.isPresent()) {
       // Where stock Comet converts nothing, it is plain Spark, and only a switch can be to blame.
-      failure = record.cometVeto().filter(any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
+      failure =
+          record
+              .cometVeto()
+              .filter(
+                  any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
     }
     Candidates candidates = new Candidates(query, stock, record, failure, log);
     EngineMode mode = query.settings.get(EngineKeys.MODE);
     Function<Advisor, Decision> decide =
         advisor -> {
-          Decision decision = Decision.make(mode, estimate, candidates.offered, candidates.rules, advisor);
-          record.expectRun(decision, stock);
+          Decision decision =
+              Decision.make(
+                  mode, estimate, candidates.offered, candidates.rules, record.obeyingPin(advisor));
+          record.expectRun(decision, stock, candidates);
           return decision;
         };
     return record.stored.isPresent() && !failure.isPresent()
@@ -119,25 +127,34 @@ final class EngineSelector {
         : decide.apply(failure.isPresent() ? failure.get() : estimate);
   }
 
-/**
+  /**
    * A trial must be on record before it runs. One that is planned inside its execution is reserved
    * here, and one that is planned ahead when its execution begins. Any other plan may run unseen,
    * and so is never a trial.
    */
   private Decision decideByHistory(
-      AdmittedQuery query, HistoryAdvisor history, PlanEstimate estimate, Function<Advisor, Decision> decide) {
+      AdmittedQuery query,
+      HistoryAdvisor history,
+      PlanEstimate estimate,
+      Function<Advisor, Decision> decide) {
     boolean isExecuting =
         RunningExecutions.current(query.execution).filter(query.execution::equals).isPresent();
     boolean mayTry =
         query.settings.get(EngineKeys.MODE) == EngineMode.CHOOSE
             && query.state.allowsTrial()
+            && !query.record().pin().isPresent()
             && (isExecuting || scope.isPlanningAhead());
     Decision decision =
-        decide.apply(mayTry ? history.withTrials(estimate, query.settings) : history.withoutTrials(estimate, query.settings));
-        return isExecuting && !histories.reserveIfTrial(query.execution) ? decide.apply(history.withoutTrials(estimate, query.settings)) : decision;
+        decide.apply(
+            mayTry
+                ? history.withTrials(estimate, query.settings)
+                : history.withoutTrials(estimate, query.settings));
+    return isExecuting && !histories.reserveIfTrial(query.execution)
+        ? decide.apply(history.withoutTrials(estimate, query.settings))
+        : decision;
   }
 
-/** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
+  /** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
   private void warnOfOverriddenVetoes(Decision decision) {
     for (Veto veto : decision.overriddenVetoes()) {
       if (decision.mode() == EngineMode.CHOOSE) {

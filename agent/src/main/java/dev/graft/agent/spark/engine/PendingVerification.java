@@ -1,12 +1,12 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.history.QueryHistory;
-import java.util.function.Consumer;
 import dev.graft.GraftConf;
 import dev.graft.engine.history.QueryFingerprint;
-import org.apache.spark.sql.internal.SQLConf;
+import dev.graft.engine.history.QueryHistory;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** A comparison that must come before a query runs. It holds nothing that keeps the query alive. */
 final class PendingVerification {
@@ -26,7 +26,11 @@ final class PendingVerification {
     synchronized (conf.settings()) {
       settings.putAll(conf.settings());
     }
-    settings.keySet().removeIf(key -> !key.startsWith("spark.comet.") || GraftConf.owns(key) || key.contains(".explain"));
+    settings
+        .keySet()
+        .removeIf(
+            key ->
+                !key.startsWith("spark.comet.") || GraftConf.owns(key) || key.contains(".explain"));
     return (settings + conf.sessionLocalTimeZone() + conf.ansiEnabled()).hashCode();
   }
 }

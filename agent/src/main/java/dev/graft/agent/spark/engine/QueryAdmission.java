@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.engine;
 
-import org.apache.spark.SparkContext;
-
 import dev.graft.GraftConf;
 import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.SparkMethod;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.CommandResultExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -85,7 +84,11 @@ final class QueryAdmission {
   boolean isVerifying(QueryExecution query) {
     Object spark = SparkMethod.SPARK_SESSION.call(query);
     try {
-      return sparkSettings.inSession(((SparkContext) SparkMethod.SPARK_CONTEXT.call(spark)).conf(), ((SessionState) SparkMethod.SESSION_STATE.call(spark)).conf()).get(EngineKeys.VERIFY);
+      return sparkSettings
+          .inSession(
+              ((SparkContext) SparkMethod.SPARK_CONTEXT.call(spark)).conf(),
+              ((SessionState) SparkMethod.SESSION_STATE.call(spark)).conf())
+          .get(EngineKeys.VERIFY);
     } catch (IOException e) {
       // Admitting the query reports that.
       return false;

@@ -42,13 +42,13 @@ final class QueryExecutions {
    */
   static SparkPlan prepare(SparkPlan unprepared, Object rules) {
     return (SparkPlan)
-        SparkMethod.PREPARE_FOR_EXECUTION.call(
-            QueryExecution$.MODULE$, rules, unprepared.clone());
+        SparkMethod.PREPARE_FOR_EXECUTION.call(QueryExecution$.MODULE$, rules, unprepared.clone());
   }
 
   /** Prepares a query that has a plan already, and makes its later actions run the new one. */
   static void replacePlan(QueryExecution query) throws ReflectiveOperationException {
-    Function0<Object> prepare = () -> prepare(query.sparkPlan(), SparkMethod.PREPARATIONS.call(query));
+    Function0<Object> prepare =
+        () -> prepare(query.sparkPlan(), SparkMethod.PREPARATIONS.call(query));
     setPlan(query, SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare));
   }
 

@@ -1,29 +1,40 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.history.QueryHistory;
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.history.Fingerprinter;
+import dev.graft.agent.spark.history.HistoryAdvisor;
+import dev.graft.agent.spark.history.HistoryManager;
+import dev.graft.agent.spark.history.InMemoryHistory;
+import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.config.Setting;
+import dev.graft.engine.Advisor;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
-import dev.graft.engine.history.Verdicts;
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.api.Operator;
-import dev.graft.api.Engine;
-import dev.graft.engine.FailureVeto;
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.EngineKeys;
-import java.util.List;
+import dev.graft.engine.FailureVeto;
+import dev.graft.engine.QueryPin;
+import dev.graft.engine.VetoRule;
 import dev.graft.engine.cardinality.Operators;
-import dev.graft.agent.spark.history.HistoryAdvisor;
 import dev.graft.engine.history.CometExclusion;
 import dev.graft.engine.history.HistoryKeys;
-import dev.graft.agent.spark.history.InMemoryHistory;
-import dev.graft.engine.VetoRule;
-import dev.graft.agent.spark.history.HistoryManager;
-import dev.graft.agent.spark.history.Fingerprinter;
-import dev.graft.engine.DecisionBasis;
-import java.util.ArrayList;
-import java.util.Optional;
+import dev.graft.engine.history.QueryDetails;
+import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.Run;
+import dev.graft.engine.history.Verdicts;
 import dev.graft.engine.history.Verification;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** All that is known of a query's past, from the history directory or else from this application. */
+/**
+ * All that is known of a query's past, from the history directory or else from this application.
+ */
 final class QueryRecord {
   final Fingerprinter fingerprinter;
 
@@ -40,25 +51,54 @@ final class QueryRecord {
     this.query = query;
     fingerprinter = new Fingerprinter(plan, query.comet.version, query.settings);
     inMemory = histories.inMemory();
-    stored = query.settings.isSet(HistoryKeys.DIRECTORY) ? histories.consult(query.execution, query.settings, fingerprinter) : Optional.empty();
-    history = stored.isPresent() ? stored.map(advisor -> advisor.history) : inMemory.find(query.execution, fingerprinter);
-    verdicts = history.filter(known -> !known.verifications().isEmpty())
-        .map(known -> new Verdicts(known, PendingVerification.settingsOf(query.session.conf()), query.settings.get(EngineKeys.VERIFY)));
+    stored =
+        query.settings.isSet(HistoryKeys.DIRECTORY)
+            ? histories.consult(query.execution, query.settings, fingerprinter)
+            : Optional.empty();
+    history =
+        stored.isPresent()
+            ? stored.map(advisor -> advisor.history)
+            : inMemory.find(query.execution, fingerprinter);
+    verdicts =
+        history
+            .filter(known -> !known.verifications().isEmpty())
+            .map(
+                known ->
+                    new Verdicts(
+                        known,
+                        PendingVerification.settingsOf(query.session.conf()),
+                        query.settings.get(EngineKeys.VERIFY)));
   }
 
-  /** The veto against all of Comet, if the query has given other rows there, or has failed there. */
+  /**
+   * The veto against all of Comet, if the query has given other rows there, or has failed there.
+   */
   Optional<FailureVeto> cometVeto() {
     Optional<FailureVeto> difference = verdicts.flatMap(Verdicts::cometVeto);
     return difference.isPresent() ? difference : history.flatMap(CometExclusion::of);
   }
 
-  /** The rules against single candidates. Takes whether the learning policy keeps to its exclusions anyway. */
+  /**
+   * The rules against single candidates. Takes whether the learning policy keeps to its exclusions
+   * anyway.
+   */
   List<VetoRule> rules(boolean isPolicyDeciding) {
     List<VetoRule> rules = new ArrayList<>();
-    verdicts.ifPresent(known -> rules.add(candidate -> candidate.isStock() ? Optional.empty() : known.check(candidate)));
+    verdicts.ifPresent(
+        known ->
+            rules.add(
+                candidate -> candidate.isStock() ? Optional.empty() : known.check(candidate)));
     // One application's memory is too short to hold a failure against Spark.
-    history.filter(any -> !isPolicyDeciding).map(CometExclusion::ofOtherCandidates)
-        .ifPresent(rule -> rules.add(candidate -> stored.isPresent() || !candidate.isPlain() ? rule.check(candidate) : Optional.empty()));
+    history
+        .filter(any -> !isPolicyDeciding)
+        .map(CometExclusion::ofOtherCandidates)
+        .ifPresent(
+            rule ->
+                rules.add(
+                    candidate ->
+                        stored.isPresent() || !candidate.isPlain()
+                            ? rule.check(candidate)
+                            : Optional.empty()));
     return rules;
   }
 
@@ -69,23 +109,74 @@ final class QueryRecord {
   /** A second attempt is not held up, and a pinned engine is never overruled. */
   Optional<PendingVerification> pendingVerification(Decision decision) {
     Candidate candidate = decision.candidate();
-    boolean usesComet = candidate.engine() == Engine.COMET && (!candidate.isStock() || Operators.hasComet(decision.estimate().plan()));
-    if (!query.settings.get(EngineKeys.VERIFY) || !usesComet || decision.mode().pins() || decision.basis() == DecisionBasis.RETRY
-        || !verdicts.map(known -> known.isDue(candidate, query.settings.get(EngineKeys.VERIFY_SHARE))).orElse(true)) {
+    boolean usesComet =
+        candidate.engine() == Engine.COMET
+            && (!candidate.isStock() || Operators.hasComet(decision.estimate().plan()));
+    if (!query.settings.get(EngineKeys.VERIFY)
+        || !usesComet
+        || decision.mode().pins()
+        || decision.basis() == DecisionBasis.RETRY
+        || !verdicts
+            .map(known -> known.isDue(candidate, query.settings.get(EngineKeys.VERIFY_SHARE)))
+            .orElse(true)) {
       return Optional.empty();
     }
-    return Optional.of(new PendingVerification(
-        history.map(QueryHistory::query).orElseGet(() -> fingerprinter.fingerprint(query.execution)),
-        PendingVerification.settingsOf(query.session.conf()),
-        stored.map(HistoryAdvisor::saver).orElse(inMemory::save)));
+    return Optional.of(
+        new PendingVerification(
+            history
+                .map(QueryHistory::query)
+                .orElseGet(() -> fingerprinter.fingerprint(query.execution)),
+            PendingVerification.settingsOf(query.session.conf()),
+            stored.map(HistoryAdvisor::saver).orElse(inMemory::save)));
+  }
+
+  Optional<String> pin() {
+    return history.flatMap(QueryHistory::pin);
+  }
+
+  Advisor obeyingPin(Advisor advisor) {
+    return pin()
+        .<Advisor>map(name -> new QueryPin(name, history.get().query().toString(), advisor))
+        .orElse(advisor);
+  }
+
+  List<String> excludedCandidates() {
+    return stored
+        .map(known -> known.history.excludedCandidates().collect(toList()))
+        .orElse(emptyList());
+  }
+
+  /** The candidate of its last run that was no trial. */
+  Optional<String> lastChoice() {
+    return history.flatMap(
+        known ->
+            known.runs().stream()
+                .filter(Run::isSettled)
+                .map(Run::candidate)
+                .reduce((earlier, later) -> later));
   }
 
   /** Has the run of this decision recorded, if the query runs. */
-  void expectRun(Decision decision, DescribedPlan stock) {
-    if (stored.isPresent()) {
-      stored.get().expectRun(decision, stock);
-    } else {
+  void expectRun(Decision decision, DescribedPlan stock, Candidates candidates) {
+    if (!stored.isPresent()) {
       inMemory.expectRun(query.execution, fingerprinter, decision);
+      return;
     }
+    QueryDetails details =
+        stored
+            .get()
+            .details(stock, query.settings)
+            .features(
+                Stream.of(EngineKeys.TUNING, EngineKeys.RETRY, EngineKeys.VERIFY)
+                    .filter(query.settings::get)
+                    .map(Setting::key)
+                    .collect(toList()))
+            .vetoes(
+                decision.vetoes().stream()
+                    .filter(veto -> !veto.kind().isFromEarlierRun())
+                    .collect(toList()))
+            .unusedSwitches(candidates.unusedSwitches(decision.candidate()))
+            .build();
+    stored.get().expectRun(decision, stock, details, query.state::planningMillis);
   }
 }

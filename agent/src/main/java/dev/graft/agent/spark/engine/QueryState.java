@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.sql.execution.adaptive.AdaptiveExecutionContext;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class QueryState {
   private volatile @Nullable DecisionSummary choice;
   private volatile @Nullable ResultUse use;
   private volatile boolean allowsTrial = true;
+  private final AtomicLong planningNanos = new AtomicLong();
   private final AtomicBoolean hasFailed = new AtomicBoolean();
 
   void register(AdaptiveExecutionContext context, Candidate candidate) {
@@ -68,6 +70,15 @@ final class QueryState {
 
   void markFailure() {
     hasFailed.set(true);
+  }
+
+  void addPlanningNanos(long nanos) {
+    planningNanos.addAndGet(nanos);
+  }
+
+  /** What deciding has taken. */
+  double planningMillis() {
+    return planningNanos.get() / 1e6;
   }
 
   boolean allowsTrial() {

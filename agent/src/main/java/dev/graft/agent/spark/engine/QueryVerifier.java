@@ -1,18 +1,19 @@
 package dev.graft.agent.spark.engine;
 
+import static java.util.Collections.singletonList;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.graft.agent.spark.FailureClassifier;
+import dev.graft.agent.spark.verification.RowComparison;
+import dev.graft.agent.support.Log;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Failure;
 import dev.graft.engine.Veto;
 import dev.graft.engine.history.QueryHistory;
-import dev.graft.agent.support.Log;
-import java.util.function.BiConsumer;
-import dev.graft.engine.Candidate;
-import dev.graft.agent.spark.verification.RowComparison;
-import org.apache.spark.sql.execution.QueryExecution;
-import dev.graft.engine.Failure;
-import java.util.Optional;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import dev.graft.agent.spark.FailureClassifier;
 import dev.graft.engine.history.Verification;
-import static java.util.Collections.singletonList;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.execution.QueryExecution;
 
 /** Verifies a query's candidate, and reports and records the verdict. */
 final class QueryVerifier {
@@ -32,12 +33,23 @@ final class QueryVerifier {
     long startedAt = System.currentTimeMillis();
     long start = System.nanoTime();
     String name = "query " + pending.query;
-    Verification verification = compare(query, candidate, name)
-        .startedAt(startedAt).candidate(candidate.name()).settings(pending.settings)
-        .millis((double) NANOSECONDS.toMillis(System.nanoTime() - start)).build();
-    pending.save.accept(QueryHistory.empty(pending.query).withVerifications(singletonList(verification)));
+    Verification verification =
+        compare(query, candidate, name)
+            .startedAt(startedAt)
+            .candidate(candidate.name())
+            .settings(pending.settings)
+            .millis((double) NANOSECONDS.toMillis(System.nanoTime() - start))
+            .build();
+    pending.save.accept(
+        QueryHistory.empty(pending.query).withVerifications(singletonList(verification)));
     metrics.countOf(verification.verdict()).inc();
-    String line = "graft has checked " + name + " on " + candidate.displayName() + ": " + verification.description();
+    String line =
+        "graft has checked "
+            + name
+            + " on "
+            + candidate.displayName()
+            + ": "
+            + verification.description();
     if (verification.verdict() == Verification.Verdict.DIFFERS) {
       log.warn(line);
     } else {
@@ -49,12 +61,17 @@ final class QueryVerifier {
   private Verification.Builder compare(AdmittedQuery query, Candidate candidate, String name) {
     try {
       // A run on Spark that could kill the driver is no check.
-      Optional<Veto> unsafe = query.vetoRules(false).stream()
-          .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
-          .filter(Optional::isPresent).map(Optional::get).findFirst();
+      Optional<Veto> unsafe =
+          query.vetoRules(false).stream()
+              .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
+              .filter(Optional::isPresent)
+              .map(Optional::get)
+              .findFirst();
       return unsafe.isPresent()
           ? RowComparison.inconclusive(unsafe.get().toString())
-          : new RowComparison(query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin)).run();
+          : new RowComparison(
+                  query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin))
+              .run();
     } catch (Throwable e) {
       Optional<Failure> failure = FailureClassifier.of(e);
       if (!failure.isPresent()) {

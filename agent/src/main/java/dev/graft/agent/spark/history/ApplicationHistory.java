@@ -1,19 +1,18 @@
 package dev.graft.agent.spark.history;
 
-import java.util.Set;
-import dev.graft.engine.history.QueryFingerprint;
-import dev.graft.api.Engine;
-
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.agent.store.HistoryStore;
 import dev.graft.agent.support.Log;
+import dev.graft.api.Engine;
 import dev.graft.config.Settings;
 import dev.graft.engine.history.HistoryKeys;
+import dev.graft.engine.history.QueryFingerprint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -39,7 +38,6 @@ final class ApplicationHistory {
   private final Map<QueryExecution, PendingRun> pendingRuns =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Long, TrackedExecution> running = new ConcurrentHashMap<>();
-
 
   /** The queries that have finished, each with its engine. */
   private final Set<String> warm = ConcurrentHashMap.newKeySet();
@@ -69,7 +67,7 @@ final class ApplicationHistory {
     }
   }
 
-    /** Spark compiles code for each query, so a run on one engine does not warm the other up. */
+  /** Spark compiles code for each query, so a run on one engine does not warm the other up. */
   boolean isCold(QueryFingerprint query, Engine engine) {
     return !warm.contains(query + " " + engine);
   }
@@ -81,7 +79,7 @@ final class ApplicationHistory {
     warm.add(query + " " + engine);
   }
 
-void expect(QueryExecution query, PendingRun pending) {
+  void expect(QueryExecution query, PendingRun pending) {
     pendingRuns.put(query, pending);
   }
 
@@ -107,17 +105,18 @@ void expect(QueryExecution query, PendingRun pending) {
     } else if (event instanceof SparkListenerJobEnd) {
       running.values().forEach(each -> each.timer.jobEnded((SparkListenerJobEnd) event));
     } else if (event instanceof SparkListenerSQLExecutionStart) {
-      started(((SparkListenerSQLExecutionStart) event).executionId());
+      started((SparkListenerSQLExecutionStart) event);
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
       ended((SparkListenerSQLExecutionEnd) event);
     }
   }
 
-  private void started(long id) {
+  private void started(SparkListenerSQLExecutionStart event) {
+    long id = event.executionId();
     running.values().removeIf(TrackedExecution::isLeftBehind);
     PendingRun pending = pendingRuns.get(SQLExecution.getQueryExecution(id));
     if (pending != null) {
-      running.put(id, new TrackedExecution(id, pending));
+      running.put(id, new TrackedExecution(event, pending));
     }
   }
 

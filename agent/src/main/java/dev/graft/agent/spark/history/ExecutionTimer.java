@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import org.apache.spark.executor.ShuffleReadMetrics;
-import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -20,8 +18,8 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
  * for a free core is in neither, and CPU time would miss Comet's native threads.
  */
 final class ExecutionTimer {
-  
-private final String executionId;
+
+  private final String executionId;
 
   /** For each stage, the partitions that are counted. */
   private final Map<Integer, BitSet> stages = new HashMap<>();
@@ -64,9 +62,9 @@ private final String executionId;
     }
     counted.set(partition);
     millis += task.taskInfo().duration();
-      }
+  }
 
-synchronized boolean hasFailedTasks() {
+  synchronized boolean hasFailedTasks() {
     return hasFailedTasks;
   }
 
@@ -77,7 +75,6 @@ synchronized boolean hasFailedTasks() {
         started.toBuilder()
             .millis(millis)
             .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
-            
             .build();
     return RunOutcomes.of(measured, end, ranTasks);
   }

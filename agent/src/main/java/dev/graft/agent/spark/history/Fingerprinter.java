@@ -2,11 +2,11 @@ package dev.graft.agent.spark.history;
 
 import dev.graft.api.Operator;
 import dev.graft.config.Settings;
-import dev.graft.engine.history.QueryFingerprint;
-import java.util.Optional;
 import dev.graft.engine.cardinality.Operators;
-import dev.graft.engine.history.Run;
 import dev.graft.engine.history.HistoryKeys;
+import dev.graft.engine.history.QueryFingerprint;
+import dev.graft.engine.history.Run;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 
@@ -17,7 +17,9 @@ public final class Fingerprinter {
   private final String cometVersion;
   private final boolean hasComet;
 
-  /** Takes Comet's plan with estimated sizes, because measured ones would change the fingerprint. */
+  /**
+   * Takes Comet's plan with estimated sizes, because measured ones would change the fingerprint.
+   */
   public Fingerprinter(Operator plan, String cometVersion, Settings settings) {
     this.cometVersion = cometVersion;
     this.hasComet = Operators.hasComet(plan);
@@ -35,7 +37,8 @@ public final class Fingerprinter {
 
   /** The fingerprint that Graft 0.1.0 gives the query. */
   QueryFingerprint released(QueryExecution query) {
-    return QueryFingerprint.of(PlanHasher.released(query.optimizedPlan(), versions(query)), inputBytes);
+    return QueryFingerprint.of(
+        PlanHasher.released(query.optimizedPlan(), versions(query)), inputBytes);
   }
 
   PlanHasher hash(LogicalPlan optimized, QueryExecution query) {

@@ -1,19 +1,24 @@
 package dev.graft.agent.spark.history;
 
-import java.util.function.Consumer;
+import static java.util.Collections.emptyList;
 
 import dev.graft.agent.spark.plan.DescribedPlan;
-import java.util.function.Function;
-import dev.graft.config.Settings;
-import dev.graft.engine.history.QueryFingerprint;
-import dev.graft.engine.Decision;
-import java.util.Optional;
 import dev.graft.agent.spark.plan.SizeRecorder;
-import dev.graft.engine.history.LearningPolicy;
-import dev.graft.engine.Advisor;
 import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.config.Settings;
+import dev.graft.engine.Advisor;
+import dev.graft.engine.Decision;
 import dev.graft.engine.PlanEstimate;
+import dev.graft.engine.history.HistoryLabels;
+import dev.graft.engine.history.LearningPolicy;
+import dev.graft.engine.history.QueryDetails;
+import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.TableLabels;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** Recommends a candidate for one query by its earlier runs, and has the next run recorded. */
@@ -23,9 +28,18 @@ public final class HistoryAdvisor {
   private final QueryExecution query;
   private final Fingerprinter fingerprinter;
   private final PlanHasher hasher;
+  private final QueryFingerprint released;
   private final boolean isCurrent;
 
-  private HistoryAdvisor(ApplicationHistory application, QueryExecution query, Fingerprinter fingerprinter, PlanHasher hasher, QueryHistory history, boolean isCurrent) {
+  private HistoryAdvisor(
+      ApplicationHistory application,
+      QueryExecution query,
+      Fingerprinter fingerprinter,
+      PlanHasher hasher,
+      QueryFingerprint released,
+      QueryHistory history,
+      boolean isCurrent) {
+    this.released = released;
     this.application = application;
     this.query = query;
     this.fingerprinter = fingerprinter;
@@ -34,19 +48,34 @@ public final class HistoryAdvisor {
     this.isCurrent = isCurrent;
   }
 
-  static Optional<HistoryAdvisor> open(ApplicationHistory application, QueryExecution query, Fingerprinter fingerprinter) {
+  static Optional<HistoryAdvisor> open(
+      ApplicationHistory application, QueryExecution query, Fingerprinter fingerprinter) {
     PlanHasher hasher = fingerprinter.hash(query.optimizedPlan(), query);
     QueryFingerprint own = fingerprinter.fingerprint(hasher);
     QueryFingerprint released = fingerprinter.released(query);
     Optional<QueryHistory> current = read(application.store::read, own, released);
     return (current.isPresent() ? current : read(application.store::lastKnown, own, released))
         .map(stored -> stored.asOf(System.currentTimeMillis(), Drivers::isGone))
-        .map(history -> new HistoryAdvisor(application, query, fingerprinter, hasher, history, current.isPresent()));
+        .map(
+            history ->
+                new HistoryAdvisor(
+                    application,
+                    query,
+                    fingerprinter,
+                    hasher,
+                    released,
+                    history,
+                    current.isPresent()));
   }
 
-  private static Optional<QueryHistory> read(Function<QueryFingerprint, Optional<QueryHistory>> store, QueryFingerprint own, QueryFingerprint released) {
+  private static Optional<QueryHistory> read(
+      Function<QueryFingerprint, Optional<QueryHistory>> store,
+      QueryFingerprint own,
+      QueryFingerprint released) {
     Optional<QueryHistory> history = store.apply(own);
-    return own.equals(released) ? history : history.flatMap(found -> store.apply(released).map(found::withReleasedRunsOf));
+    return own.equals(released)
+        ? history
+        : history.flatMap(found -> store.apply(released).map(found::withReleasedRunsOf));
   }
 
   /** Whether the sizes were measured with today's literals, which could select other rows. */
@@ -62,7 +91,9 @@ public final class HistoryAdvisor {
   /** Also recommends a trial that is due. */
   public Advisor withTrials(PlanEstimate estimate, Settings settings) {
     LearningPolicy policy = policy(estimate, settings);
-    return isCurrent ? allowed -> policy.explore(allowed, engine -> application.isCold(history.query(), engine)) : policy::settle;
+    return isCurrent
+        ? allowed -> policy.explore(allowed, engine -> application.isCold(history.query(), engine))
+        : policy::settle;
   }
 
   /** What adds to the stored history. It does not keep the query alive. */
@@ -70,13 +101,43 @@ public final class HistoryAdvisor {
     return application.store::saveSoon;
   }
 
-  /** Has the run of this decision recorded, if the query runs. Takes stock Comet's plan. */
-  public void expectRun(Decision decision, DescribedPlan stock) {
-    SizeRecorder sizes = new SizeRecorder(stock, history.sizes(), hasher.checksumOfLiterals(), CometSwitches.skipsRows(decision.candidate()));
-    application.expect(query, new PendingRun(application, history, hasher.tables, decision, fingerprinter.inputBytes, sizes));
+  /** The details that follow from the query's plans and its past. Takes stock Comet's plan. */
+  public QueryDetails.Builder details(DescribedPlan stock, Settings settings) {
+    return QueryDetails.builder()
+        .name(HistoryLabels.shortened(fingerprinter.name.orElse("")))
+        .writes(
+            PlanTables.writtenBy(query.optimizedPlan())
+                .map(TableLabels::of)
+                .map(HistoryLabels::shortened)
+                .orElse(""))
+        .releasedFingerprint(
+            released.shapeText().equals(history.query().shapeText()) ? "" : released.toString())
+        .rowFingerprints(history.details().map(QueryDetails::rowFingerprints).orElse(emptyList()))
+        .fallbacks(CometFallbacks.of(stock, settings, hasher.literals));
+  }
+
+  /** Has the run of this decision recorded, if the query runs. */
+  public void expectRun(
+      Decision decision, DescribedPlan stock, QueryDetails details, DoubleSupplier planningMillis) {
+    SizeRecorder sizes =
+        new SizeRecorder(
+            stock,
+            history.sizes(),
+            hasher.checksumOfLiterals(),
+            CometSwitches.skipsRows(decision.candidate()));
+    application.expect(
+        query,
+        new PendingRun(
+            application,
+            history,
+            hasher.tables,
+            decision,
+            fingerprinter.inputBytes,
+            new RunRecorder(sizes, fingerprinter, details, planningMillis)));
   }
 
   private LearningPolicy policy(PlanEstimate estimate, Settings settings) {
-    return new LearningPolicy(history, estimate.estimate().speedup(), estimate.threshold(), settings);
+    return new LearningPolicy(
+        history, estimate.estimate().speedup(), estimate.threshold(), settings);
   }
 }

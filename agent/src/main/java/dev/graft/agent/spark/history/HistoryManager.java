@@ -2,7 +2,6 @@ package dev.graft.agent.spark.history;
 
 import dev.graft.agent.support.Log;
 import dev.graft.config.Settings;
-import dev.graft.engine.PlanEstimate;
 import java.util.Optional;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;

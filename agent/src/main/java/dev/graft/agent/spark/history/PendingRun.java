@@ -1,15 +1,9 @@
 package dev.graft.agent.spark.history;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
-import dev.graft.agent.spark.plan.SizeRecorder;
-import java.util.List;
-import dev.graft.api.Engine;
 import static java.util.stream.Collectors.toList;
 
-import static java.util.Collections.singletonList;
-
 import dev.graft.agent.store.HistoryStore;
+import dev.graft.api.Engine;
 import dev.graft.engine.Decision;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.cardinality.Operators;
@@ -17,11 +11,15 @@ import dev.graft.engine.history.HistoryLabels;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 
 /** A planned query whose run will be recorded. It holds nothing that keeps the query alive. */
@@ -34,7 +32,7 @@ final class PendingRun {
   private final Run.Builder run;
   private final Engine engine;
   private final boolean hasComet;
-  private final SizeRecorder sizes;
+  private final RunRecorder recorder;
 
   /** The lost trials that Graft 0.1.0 has recorded, which must outlive that release's files. */
   private final List<Run> inherited;
@@ -46,12 +44,21 @@ final class PendingRun {
   private boolean hasStarted;
   private String job = "";
 
-  PendingRun(ApplicationHistory application, QueryHistory decidedOn, Set<String> tables, Decision decision, double inputBytes, SizeRecorder sizes) {
+  PendingRun(
+      ApplicationHistory application,
+      QueryHistory decidedOn,
+      Set<String> tables,
+      Decision decision,
+      double inputBytes,
+      RunRecorder recorder) {
     this.application = application;
     this.store = application.store;
-    this.sizes = sizes;
+    this.recorder = recorder;
     this.engine = decision.candidate().engine();
-    this.inherited = decidedOn.runs().stream().filter(each -> each.isReleased() && each.isLostTrial()).collect(toList());
+    this.inherited =
+        decidedOn.runs().stream()
+            .filter(each -> each.isReleased() && each.isLostTrial())
+            .collect(toList());
     this.query = decidedOn.query();
     this.tables = tables;
 
@@ -67,6 +74,7 @@ final class PendingRun {
         .estimate(decision.estimate().estimate().speedup())
         .threshold(decision.estimate().threshold())
         .inputBytes(inputBytes)
+        .relativeCost(decision.candidate().relativeCost())
         .sparkVeto(
             decision
                 .sparkVeto()
@@ -87,11 +95,12 @@ final class PendingRun {
   }
 
   /** Returns nothing for a second action on the same plan, which finds its shuffles done. */
-  synchronized Optional<Run> start() {
+  synchronized Optional<Run> start(SparkListenerSQLExecutionStart event) {
     if (hasStarted) {
       return Optional.empty();
     }
     hasStarted = true;
+    recorder.started(event, application.context);
     if (reservedTrial != null) {
       return Optional.of(reservedTrial);
     }
@@ -103,14 +112,14 @@ final class PendingRun {
   }
 
   void end(Run ended, SparkListenerSQLExecutionEnd event) {
-    Run.Builder measured = ended.toBuilder();
+    Run recorded = ended;
     try {
       if (ended.outcome() == Run.Outcome.FINISHED) {
         application.markWarm(query, engine);
-        measured.sizes(sizes.read(event.qe().executedPlan()));
       }
+      recorded = recorder.ended(ended, event);
     } finally {
-      save(measured.build());
+      save(recorded);
     }
   }
 
@@ -143,7 +152,7 @@ final class PendingRun {
 
   private QueryHistory historyOf(Run only) {
     List<Run> runs = new ArrayList<>(inherited);
-    runs.add(only);
+    runs.add(hasStarted ? recorder.withDetails(only) : only);
     return QueryHistory.of(query, job, tables, runs);
   }
 }

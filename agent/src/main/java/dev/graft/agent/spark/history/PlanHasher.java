@@ -1,39 +1,25 @@
 package dev.graft.agent.spark.history;
 
-import java.util.ArrayList;
-import scala.Option;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Tail;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.plans.logical.Repartition;
-import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import dev.graft.engine.history.TableLabels;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 import static java.util.stream.Collectors.toList;
 
-import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
-import org.apache.spark.sql.types.NumericType;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.engine.history.HistoryLabels;
+import dev.graft.engine.history.TableLabels;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
-import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -41,25 +27,29 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
-import org.apache.spark.sql.execution.datasources.FileIndex;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.jdbc.JDBCRelation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.unsafe.types.UTF8String;
+import scala.Option;
 
 /**
  * Hashes an optimized plan, leaving out what changes from run to run. A column counts by where it
  * comes from, because Spark numbers columns afresh and names them after their literals.
  */
 final class PlanHasher {
-    final Set<String> tables = new TreeSet<>();
+  final Set<String> tables = new TreeSet<>();
   final long hash;
 
   /** The query's literals, which are no part of the hash. */
@@ -90,7 +80,7 @@ final class PlanHasher {
     return literals.stream().mapToInt(literal -> (int) mix(0, literal)).sum() & 0xffff;
   }
 
-private long plan(LogicalPlan node) {
+  private long plan(LogicalPlan node) {
     long own = mix(0, ScalaReflection.className(node));
     List<LogicalPlan> inputs = SparkMethod.CHILDREN.list(node, LogicalPlan.class);
     if (inputs.isEmpty()) {
@@ -144,12 +134,16 @@ private long plan(LogicalPlan node) {
       return limit instanceof Literal ? magnitude(((Literal) limit).value(), 2) : "";
     }
     if (node instanceof Repartition) {
-      return magnitude(((Repartition) node).numPartitions(), 1) + (((Repartition) node).shuffle() ? "" : "coalesce");
+      return magnitude(((Repartition) node).numPartitions(), 1)
+          + (((Repartition) node).shuffle() ? "" : "coalesce");
     }
     if (node instanceof Sort) {
       return ((Sort) node).global() ? "" : "local";
     }
-    return ScalaReflection.find(node, "optNumPartitions").flatMap(given -> ScalaReflection.optional((Option<?>) given)).map(partitions -> magnitude(partitions, 1)).orElse("");
+    return ScalaReflection.find(node, "optNumPartitions")
+        .flatMap(given -> ScalaReflection.optional((Option<?>) given))
+        .map(partitions -> magnitude(partitions, 1))
+        .orElse("");
   }
 
   private static String magnitude(Object number, int digits) {
@@ -167,10 +161,14 @@ private long plan(LogicalPlan node) {
     }
     if (node instanceof Cast) {
       // Not its precision, which Spark may take from a literal.
-      return node.dataType() instanceof NumericType ? "" : ScalaReflection.className(node.dataType());
+      return node.dataType() instanceof NumericType
+          ? ""
+          : ScalaReflection.className(node.dataType());
     }
     // Spark plans many of its functions as calls of a method.
-    return node instanceof InvokeLike ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("") : "";
+    return node instanceof InvokeLike
+        ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("")
+        : "";
   }
 
   private String label(String table) {
@@ -219,7 +217,8 @@ private long plan(LogicalPlan node) {
         && arguments.stream().skip(1).allMatch(Literal.class::isInstance)) {
       arguments.stream().skip(1).forEach(this::expression);
       if (node instanceof InSet) {
-        ScalaReflection.list(((InSet) node).hset(), Object.class).forEach(value -> literals.add(String.valueOf(value)));
+        ScalaReflection.list(((InSet) node).hset(), Object.class)
+            .forEach(value -> literals.add(String.valueOf(value)));
       }
       return mix(expression(arguments.get(0)), "In");
     }

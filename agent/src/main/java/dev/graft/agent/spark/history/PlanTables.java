@@ -1,25 +1,25 @@
 package dev.graft.agent.spark.history;
 
 import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
-import org.apache.spark.sql.execution.datasources.jdbc.JDBCRelation;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.execution.datasources.FileIndex;
-import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
-import java.util.List;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import dev.graft.agent.spark.SparkMethod;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.jdbc.JDBCRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
 /** The names and paths of the tables that an operator reads or writes. */
 final class PlanTables {
@@ -66,17 +66,21 @@ final class PlanTables {
         .distinct();
   }
 
-
   /** The name of the table that it writes, or else the path. */
   static Optional<String> writtenBy(LogicalPlan node) {
     if (node instanceof InsertIntoHadoopFsRelationCommand) {
       InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) node;
-      return Optional.of(ScalaReflection.optional(write.catalogTable()).map(CatalogTable::qualifiedName).orElse(write.outputPath().toString()));
+      return Optional.of(
+          ScalaReflection.optional(write.catalogTable())
+              .map(CatalogTable::qualifiedName)
+              .orElse(write.outputPath().toString()));
     }
     if (node instanceof V2WriteCommand) {
       return Optional.of(((V2WriteCommand) node).table().name());
     }
     // Hive's commands are in a jar of their own.
-    return ScalaReflection.find(node, "table").filter(table -> node instanceof Command && table instanceof CatalogTable).map(table -> ((CatalogTable) table).qualifiedName());
+    return ScalaReflection.find(node, "table")
+        .filter(table -> node instanceof Command && table instanceof CatalogTable)
+        .map(table -> ((CatalogTable) table).qualifiedName());
   }
 }

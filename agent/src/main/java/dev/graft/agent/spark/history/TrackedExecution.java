@@ -3,9 +3,9 @@ package dev.graft.agent.spark.history;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.Run;
 import java.util.Optional;
-import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 
 /** A pending run while it runs. It starts and ends on the thread that runs the query. */
 final class TrackedExecution {
@@ -16,19 +16,19 @@ final class TrackedExecution {
   private final PendingRun pending;
   private final Optional<Run> run;
 
-  TrackedExecution(long id, PendingRun pending) {
-    this.id = id;
+  TrackedExecution(SparkListenerSQLExecutionStart event, PendingRun pending) {
+    this.id = event.executionId();
 
     this.pending = pending;
-    run = pending.start();
+    run = pending.start(event);
     timer = new ExecutionTimer(id);
   }
 
-    void end(SparkListenerSQLExecutionEnd event) {
+  void end(SparkListenerSQLExecutionEnd event) {
     run.ifPresent(started -> pending.end(timer.ended(started, event), event));
   }
 
-/**
+  /**
    * An application that is stopped says nothing against Comet, unless its tasks were failing: a
    * cluster manager stops one that loses too many executors. Graft's own choices stay suspect.
    */

@@ -45,8 +45,7 @@ public final class AqeBroadcastPredictor {
     Operator right = unsorted(inputs.get(1));
     JoinType type = Joins.type((SortMergeJoinExec) node);
     boolean buildsLeft = type.canBuild(true) && fits(left);
-    boolean buildsRight =
-        type.canBuild(false) && fits(right);
+    boolean buildsRight = type.canBuild(false) && fits(right);
     if (buildsLeft && (!buildsRight || left.bytes() < right.bytes())) {
       return Optional.of(Arrays.asList(right, broadcast(left)));
     }
@@ -70,7 +69,8 @@ public final class AqeBroadcastPredictor {
   private static Operator broadcast(Operator shuffle) {
     String name = shuffle.engine() == Engine.COMET ? "CometBroadcastExchange" : "BroadcastExchange";
     return Operator.builder(name, OperatorKind.BROADCAST, shuffle.engine())
-        .rows(shuffle.rows()).measured(shuffle.isMeasured())
+        .rows(shuffle.rows())
+        .measured(shuffle.isMeasured())
         .columns(shuffle.columns())
         .inputs(singletonList(shuffle))
         .build();

@@ -78,7 +78,10 @@ final class ColumnLineage {
   /** Shares what was measured of a row among its columns of variable width. */
   void setRowBytes(SparkPlan node, double bytes) {
     List<Attribute> columns = output(node);
-    List<Attribute> variable = columns.stream().filter(column -> !ValueTypes.hasFixedWidth(column.dataType())).collect(toList());
+    List<Attribute> variable =
+        columns.stream()
+            .filter(column -> !ValueTypes.hasFixedWidth(column.dataType()))
+            .collect(toList());
     double left = bytes - SLOT_BYTES * (1 + columns.size() - variable.size());
     double guessed = variable.stream().mapToDouble(column -> facts(column).bytes()).sum();
     for (Attribute column : variable) {

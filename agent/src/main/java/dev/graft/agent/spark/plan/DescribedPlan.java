@@ -1,10 +1,9 @@
 package dev.graft.agent.spark.plan;
 
-import java.util.IdentityHashMap;
-
 import dev.graft.api.Operator;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +22,12 @@ public final class DescribedPlan {
   private final Map<SparkPlan, Operator> descriptions = new IdentityHashMap<>();
   private final Map<Operator, Operator> parents = new HashMap<>();
 
-  DescribedPlan(SparkPlan prepared, Operator root, Map<Operator, SparkPlan> nodes, Map<SparkPlan, Double> sourceRows) {
- this.sourceRows = sourceRows;
+  DescribedPlan(
+      SparkPlan prepared,
+      Operator root,
+      Map<Operator, SparkPlan> nodes,
+      Map<SparkPlan, Double> sourceRows) {
+    this.sourceRows = sourceRows;
     this.prepared = prepared;
     this.root = root;
     this.operators = root.flatten();

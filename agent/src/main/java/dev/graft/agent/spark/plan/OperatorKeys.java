@@ -1,20 +1,20 @@
 package dev.graft.agent.spark.plan;
 
-import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import java.util.IdentityHashMap;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.Optional;
-import java.util.Map;
-import org.apache.spark.sql.execution.GenerateExec;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.ExpandExec;
-import org.apache.spark.sql.execution.SparkPlan;
 import static java.util.stream.Collectors.joining;
 
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /**
@@ -38,7 +38,12 @@ final class OperatorKeys {
     Integer key = known.get(node);
     if (key == null) {
       // Each once, so that a union of more days has the same key.
-      key = PlanNodes.children(node).stream().map(this::rows).distinct().reduce(OperatorKeys::mix).orElse(0);
+      key =
+          PlanNodes.children(node).stream()
+              .map(this::rows)
+              .distinct()
+              .reduce(OperatorKeys::mix)
+              .orElse(0);
       Optional<String> step = stepOf(node);
       key = step.isPresent() ? mix(key, step.get()) : key;
       known.put(node, key);
@@ -58,14 +63,21 @@ final class OperatorKeys {
       return Optional.of("join " + Joins.type((BaseJoinExec) operator));
     }
     if (operator instanceof BaseAggregateExec) {
-      return Optional.of("aggregate " + SparkMethod.GROUPING_EXPRESSIONS.list(operator, Object.class).size());
+      return Optional.of(
+          "aggregate " + SparkMethod.GROUPING_EXPRESSIONS.list(operator, Object.class).size());
     }
-    return Optional.of(operator).filter(each -> each instanceof GenerateExec || each instanceof ExpandExec).map(PlanNodes::name);
+    return Optional.of(operator)
+        .filter(each -> each instanceof GenerateExec || each instanceof ExpandExec)
+        .map(PlanNodes::name);
   }
 
   /** Spark names a computed column after its expression, literals included. */
   private static String names(Object attributes) {
-    return ScalaReflection.list(attributes, Attribute.class).stream().map(Attribute::name).filter(name -> name.indexOf('(') < 0).sorted().collect(joining(","));
+    return ScalaReflection.list(attributes, Attribute.class).stream()
+        .map(Attribute::name)
+        .filter(name -> name.indexOf('(') < 0)
+        .sorted()
+        .collect(joining(","));
   }
 
   private static int mix(int key, Object value) {

@@ -17,7 +17,8 @@ abstract class OperatorSize {
         RowCounts.bounded(partitions),
         0,
         false,
-        0, false);
+        0,
+        false);
   }
 
   /** The size of a source. */
@@ -34,7 +35,8 @@ abstract class OperatorSize {
 
   /** The same size, with rows that go back to a measurement. */
   OperatorSize measuredAt(double rows) {
-    return new AutoValue_OperatorSize(rows, tasks(), partitions(), files(), false, skippableRows(), true);
+    return new AutoValue_OperatorSize(
+        rows, tasks(), partitions(), files(), false, skippableRows(), true);
   }
 
   abstract double rows();

@@ -1,11 +1,10 @@
 package dev.graft.agent.spark.plan;
 
-import dev.graft.engine.cardinality.MeasuredSizes;
-
 import dev.graft.agent.support.GraftException;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,7 +45,8 @@ public final class PlanDescriber {
 
   public static DescribedPlan describe(SparkPlan plan, double defaultRows, MeasuredSizes measured) {
     PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows, measured);
-    return new DescribedPlan(plan, describer.input(plan, Reader.ROWS), describer.nodes, describer.sizes.sourceRows);
+    return new DescribedPlan(
+        plan, describer.input(plan, Reader.ROWS), describer.nodes, describer.sizes.sourceRows);
   }
 
   /** Describes a plan, under a transition if it does not put out what its reader takes. */
@@ -101,7 +101,8 @@ public final class PlanDescriber {
                 reused ? "ReusedExchange" : name, reused ? OperatorKind.REUSE : kind, engine)
             .rows(size.rows())
             .tasks(size.tasks())
-            .partitions(size.partitions()).measured(size.isMeasured())
+            .partitions(size.partitions())
+            .measured(size.isMeasured())
             .columns(lineage.columns(node));
     return reused
         ? builder.build()
@@ -139,7 +140,8 @@ public final class PlanDescriber {
 
   private static Operator transition(String name, boolean forComet, Operator input) {
     return Operator.builder(name, OperatorKind.TRANSITION, forComet ? Engine.COMET : Engine.SPARK)
-        .rows(input.rows()).measured(input.isMeasured())
+        .rows(input.rows())
+        .measured(input.isMeasured())
         .tasks(input.tasks())
         .columns(input.columns())
         .inputs(Collections.singletonList(input))

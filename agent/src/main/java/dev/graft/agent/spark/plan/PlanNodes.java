@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.plan;
 
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
-
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
@@ -28,6 +26,7 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;

@@ -1,27 +1,26 @@
 package dev.graft.agent.spark.plan;
 
-import dev.graft.api.Column;
-import java.util.IdentityHashMap;
-import dev.graft.engine.cardinality.MeasuredSizes;
-import java.util.Map;
-import org.apache.spark.sql.execution.FileSourceScanExec;
-import dev.graft.engine.cardinality.MeasuredSize;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.api.Column;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.cardinality.RowCounts;
 import dev.graft.engine.cardinality.TaskCounts;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.LimitExec;
@@ -33,7 +32,9 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.math.BigInt;
 
-/** Sizes one operator from its inputs: by an earlier run, else by Spark's row count, else by rule. */
+/**
+ * Sizes one operator from its inputs: by an earlier run, else by Spark's row count, else by rule.
+ */
 final class SizeEstimator {
   /** Rows that are estimated from the size of files are rarely off by more than this factor. */
   private static final double ESTIMATE_ERROR = 4;
@@ -45,7 +46,7 @@ final class SizeEstimator {
   private final ColumnLineage lineage;
   private final LeafSizeEstimator sources;
 
-    private final MeasuredSizes measured;
+  private final MeasuredSizes measured;
   private final OperatorKeys keys = new OperatorKeys();
 
   /** For each operator, the estimated rows of the sources below it. */
@@ -72,16 +73,21 @@ final class SizeEstimator {
     Optional<MeasuredSize> earlier = measuredSize(node);
     boolean isShuffle = node instanceof ShuffleExchangeLike;
     // A shuffle's own measurement may be older than that of its input.
-    boolean inherits = inputs.stream().allMatch(Operator::isMeasured) && (isShuffle || !keys.of(node).isPresent());
-    double rows = RowCounts.bounded(earlier.isPresent() && !inherits ? earlier.get().rows() : rows(original, kind, inputs));
+    boolean inherits =
+        inputs.stream().allMatch(Operator::isMeasured) && (isShuffle || !keys.of(node).isPresent());
+    double rows =
+        RowCounts.bounded(
+            earlier.isPresent() && !inherits ? earlier.get().rows() : rows(original, kind, inputs));
     lineage.derive(node, original, rows);
     OperatorSize size = OperatorSize.of(rows, tasks(original, kind, inputs));
     if (isShuffle) {
-      earlier.filter(shuffled -> shuffled.rows() > 0 && shuffled.bytes() > 0)
+      earlier
+          .filter(shuffled -> shuffled.rows() > 0 && shuffled.bytes() > 0)
           .ifPresent(shuffled -> lineage.setRowBytes(node, shuffled.bytes() / shuffled.rows()));
       int partitions = node.outputPartitioning().numPartitions();
       double bytes = rows * lineage.columns(node).stream().mapToDouble(Column::bytes).sum();
-      size = OperatorSize.of(rows, readers((ShuffleExchangeLike) node, partitions, bytes), partitions);
+      size =
+          OperatorSize.of(rows, readers((ShuffleExchangeLike) node, partitions, bytes), partitions);
     }
     return inherits || earlier.isPresent() ? size.measuredAt(rows) : size;
   }
@@ -91,7 +97,10 @@ final class SizeEstimator {
     sourceRows.put(leaf, estimated.rows() + estimated.skippableRows());
     return measuredSize(leaf)
         .map(MeasuredSize::rows)
-        .filter(rows -> !(isFiltered(PlanNodes.original(leaf)) && estimated.rows() > ESTIMATE_ERROR * Math.max(rows, ROWS_PER_PAGE)))
+        .filter(
+            rows ->
+                !(isFiltered(PlanNodes.original(leaf))
+                    && estimated.rows() > ESTIMATE_ERROR * Math.max(rows, ROWS_PER_PAGE)))
         .filter(rows -> estimated.skippableRows() == 0)
         .map(estimated::measuredAt)
         .orElse(estimated);
@@ -99,16 +108,19 @@ final class SizeEstimator {
 
   private static boolean isFiltered(SparkPlan leaf) {
     return leaf instanceof FileSourceScanExec
-        && !SparkMethod.DATA_FILTERS.list(leaf, Object.class).stream().allMatch(IsNotNull.class::isInstance);
+        && !SparkMethod.DATA_FILTERS.list(leaf, Object.class).stream()
+            .allMatch(IsNotNull.class::isInstance);
   }
 
   private Optional<MeasuredSize> measuredSize(SparkPlan node) {
     return measured.isEmpty()
         ? Optional.empty()
-        : keys.of(node).map(key -> measured.byKey().get(key)).map(size -> size.scaledTo(sourceRows.getOrDefault(node, 0.0)));
+        : keys.of(node)
+            .map(key -> measured.byKey().get(key))
+            .map(size -> size.scaledTo(sourceRows.getOrDefault(node, 0.0)));
   }
 
-private double rows(SparkPlan node, OperatorKind kind, List<Operator> inputs) {
+  private double rows(SparkPlan node, OperatorKind kind, List<Operator> inputs) {
     double rowsIn = inputs.stream().mapToDouble(Operator::rows).sum();
     if (node instanceof FilterExec) {
       return counted(node, Filter.class)

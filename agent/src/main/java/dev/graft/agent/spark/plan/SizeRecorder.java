@@ -1,27 +1,28 @@
 package dev.graft.agent.spark.plan;
 
-import java.util.HashMap;
-import dev.graft.agent.spark.ScalaReflection;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
-import dev.graft.engine.cardinality.MeasuredSizes;
-import org.apache.spark.sql.execution.exchange.Exchange;
-import java.util.Map;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
-import dev.graft.engine.cardinality.MeasuredSize;
-import org.apache.spark.sql.execution.SparkPlan;
-import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
 
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
 
 /**
  * Reads the sizes of a query's operators from the metrics that Spark and Comet keep anyway. It
  * holds nothing that keeps the query alive.
  */
 public final class SizeRecorder {
-  private static final List<String> ROW_METRICS = Arrays.asList("shuffleRecordsWritten", "output_rows", "numOutputRows");
+  private static final List<String> ROW_METRICS =
+      Arrays.asList("shuffleRecordsWritten", "output_rows", "numOutputRows");
 
   private final Map<String, Double> sourceRows = new HashMap<>();
   private final MeasuredSizes earlier;
@@ -29,12 +30,14 @@ public final class SizeRecorder {
   private final boolean scansSkipRows;
 
   /** Takes whether a switch lets the scans drop rows that they would otherwise put out. */
-  public SizeRecorder(DescribedPlan plan, MeasuredSizes earlier, int literals, boolean scansSkipRows) {
+  public SizeRecorder(
+      DescribedPlan plan, MeasuredSizes earlier, int literals, boolean scansSkipRows) {
     this.earlier = earlier;
     this.literals = literals;
     this.scansSkipRows = scansSkipRows;
     OperatorKeys keys = new OperatorKeys();
-    plan.sourceRows.forEach((node, rows) -> keys.of(node).ifPresent(key -> sourceRows.merge(key, rows, Math::max)));
+    plan.sourceRows.forEach(
+        (node, rows) -> keys.of(node).ifPresent(key -> sourceRows.merge(key, rows, Math::max)));
   }
 
   /** An operator that this plan did without, such as a shuffle, keeps its earlier size. */
@@ -48,7 +51,9 @@ public final class SizeRecorder {
   }
 
   private static double metric(SparkPlan node, String name) {
-    return ScalaReflection.optional(node.metrics().get(name)).map(metric -> (double) metric.value()).orElse(-1.0);
+    return ScalaReflection.optional(node.metrics().get(name))
+        .map(metric -> (double) metric.value())
+        .orElse(-1.0);
   }
 
   private final class Pass {
@@ -71,7 +76,8 @@ public final class SizeRecorder {
       PlanNodes.subqueries(node).forEach(subquery -> visit(subquery.child(), 1));
       double rows = ROW_METRICS.stream().mapToDouble(name -> metric(node, name)).max().orElse(-1);
       // A metric is also 0 if the operator never ran.
-      if ((rows > 0 || (rows == 0 && hadInput)) && !(scansSkipRows && PlanNodes.children(node).isEmpty())) {
+      if ((rows > 0 || (rows == 0 && hadInput))
+          && !(scansSkipRows && PlanNodes.children(node).isEmpty())) {
         add(node, isExchange ? rows : rows / passes, isExchange ? metric(node, "dataSize") : 0);
       }
       visited.put(node, rows > 0 || hadInput);
@@ -80,13 +86,23 @@ public final class SizeRecorder {
 
     /** A global sort first samples its input. */
     private int passesOfInput(SparkPlan exchange) {
-      return exchange.outputPartitioning() instanceof RangePartitioning && exchange.outputPartitioning().numPartitions() > 1 ? 2 : 1;
+      return exchange.outputPartitioning() instanceof RangePartitioning
+              && exchange.outputPartitioning().numPartitions() > 1
+          ? 2
+          : 1;
     }
 
     /** Of operators that share a key, the largest counts, which is the safe side for memory. */
     private void add(SparkPlan node, double rows, double bytes) {
-      keys.of(node).filter(sourceRows::containsKey).ifPresent(key ->
-          sizes.merge(key, MeasuredSize.of(rows, Math.max(0, bytes), requireNonNull(sourceRows.get(key))), BinaryOperator.maxBy(comparingDouble(MeasuredSize::rows))));
+      keys.of(node)
+          .filter(sourceRows::containsKey)
+          .ifPresent(
+              key ->
+                  sizes.merge(
+                      key,
+                      MeasuredSize.of(
+                          rows, Math.max(0, bytes), requireNonNull(sourceRows.get(key))),
+                      BinaryOperator.maxBy(comparingDouble(MeasuredSize::rows))));
     }
   }
 }

@@ -1,12 +1,11 @@
 package dev.graft.agent.spark.plan;
 
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-
 import dev.graft.api.ValueType;
 import dev.graft.engine.cardinality.RowCounts;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;

@@ -1,27 +1,27 @@
 package dev.graft.agent.spark.tuning;
 
-import java.util.ArrayList;
 import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.execution.adaptive.SimpleCost;
-import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import org.apache.spark.sql.catalyst.plans.logical.Repartition;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import scala.Option;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import dev.graft.engine.Broadcast;
-import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
-import org.apache.spark.sql.execution.SparkPlan;
-import java.util.Optional;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import dev.graft.agent.spark.plan.PlanNodes;
-
+import dev.graft.engine.Broadcast;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.adaptive.SimpleCost;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import scala.Option;
+import scala.runtime.BoxedUnit;
 
 /**
  * Applies a candidate's broadcasts, so that none rests on yesterday's size. The build side goes
@@ -39,31 +39,50 @@ public final class BroadcastHints {
 
   /** It is -1 for a join that has a hint already, is in a subquery, or does not run under AQE. */
   static int positionOf(SortMergeJoinExec merge, SparkPlan prepared) {
-    Optional<LogicalPlan> link = ScalaReflection.optional(merge.logicalLink()).filter(join -> join instanceof Join && ((Join) join).hint().isEmpty());
-    Optional<LogicalPlan> root = ScalaReflection.optional(prepared.find(AdaptiveSparkPlanExec.class::isInstance))
-        .flatMap(adaptive -> ScalaReflection.optional(((AdaptiveSparkPlanExec) adaptive).inputPlan().logicalLink()));
+    Optional<LogicalPlan> link =
+        ScalaReflection.optional(merge.logicalLink())
+            .filter(join -> join instanceof Join && ((Join) join).hint().isEmpty());
+    Optional<LogicalPlan> root =
+        ScalaReflection.optional(prepared.find(AdaptiveSparkPlanExec.class::isInstance))
+            .flatMap(
+                adaptive ->
+                    ScalaReflection.optional(
+                        ((AdaptiveSparkPlanExec) adaptive).inputPlan().logicalLink()));
     return link.isPresent() && root.isPresent() ? joinsOf(root.get()).indexOf(link.get()) : -1;
   }
 
   /** Takes the query's optimized plan. */
   public static LogicalPlan add(LogicalPlan plan, List<Broadcast> broadcasts) {
     List<LogicalPlan> joins = joinsOf(plan);
-    return mapJoins(plan, (original, join) -> broadcasts.stream()
-        .filter(broadcast -> joins.get(broadcast.join()).equals(original)).findFirst()
-        .map(broadcast -> hinted(join, broadcast.buildsLeft())).orElse(join));
+    return mapJoins(
+        plan,
+        (original, join) ->
+            broadcasts.stream()
+                .filter(broadcast -> joins.get(broadcast.join()).equals(original))
+                .findFirst()
+                .map(broadcast -> hinted(join, broadcast.buildsLeft()))
+                .orElse(join));
   }
 
   /** Takes the plan that AQE is about to plan again. */
   public static LogicalPlan withdrawOversized(LogicalPlan plan, long maxBytes) {
-    return mapJoins(plan, (original, join) ->
-        isOversized(join.hint().leftHint(), join.left(), maxBytes) || isOversized(join.hint().rightHint(), join.right(), maxBytes)
-            ? new Join(join.left(), join.right(), join.joinType(), join.condition(), JoinHint.NONE())
-            : join);
+    return mapJoins(
+        plan,
+        (original, join) ->
+            isOversized(join.hint().leftHint(), join.left(), maxBytes)
+                    || isOversized(join.hint().rightHint(), join.right(), maxBytes)
+                ? new Join(
+                    join.left(), join.right(), join.joinType(), join.condition(), JoinHint.NONE())
+                : join);
   }
 
   /** AQE would otherwise keep the broadcast, because the plan without it has more shuffles. */
   public static SimpleCost chargeOversized(SparkPlan plan, SimpleCost cost, long maxBytes) {
-    boolean hasOversized = plan.exists(node -> node instanceof BroadcastExchangeLike && isOversized(PlanNodes.children(node).get(0), maxBytes));
+    boolean hasOversized =
+        plan.exists(
+            node ->
+                node instanceof BroadcastExchangeLike
+                    && isOversized(PlanNodes.children(node).get(0), maxBytes));
     return hasOversized ? new SimpleCost(cost.value() + COST_OF_OVERSIZED_BROADCAST) : cost;
   }
 
@@ -79,18 +98,29 @@ public final class BroadcastHints {
 
   @SuppressWarnings("ReferenceEquality")
   private static boolean isOversized(Option<HintInfo> hint, LogicalPlan side, long maxBytes) {
-    return hint.isDefined() && hint.get() == OWN && side instanceof LogicalQueryStage && isOversized(((LogicalQueryStage) side).physicalPlan(), maxBytes);
+    return hint.isDefined()
+        && hint.get() == OWN
+        && side instanceof LogicalQueryStage
+        && isOversized(((LogicalQueryStage) side).physicalPlan(), maxBytes);
   }
 
   private static boolean isOversized(SparkPlan input, long maxBytes) {
     return input instanceof ShuffleQueryStageExec
         && input.outputPartitioning().numPartitions() == 1
-        && ScalaReflection.optional(((ShuffleQueryStageExec) input).computeStats()).filter(measured -> measured.sizeInBytes().doubleValue() > (double) maxBytes).isPresent();
+        && ScalaReflection.optional(((ShuffleQueryStageExec) input).computeStats())
+            .filter(measured -> measured.sizeInBytes().doubleValue() > (double) maxBytes)
+            .isPresent();
   }
 
   private static List<LogicalPlan> joinsOf(LogicalPlan root) {
     List<LogicalPlan> joins = new ArrayList<>();
-    root.foreach(node -> node instanceof Join && joins.add(node));
+    root.foreach(
+        node -> {
+          if (node instanceof Join) {
+            joins.add(node);
+          }
+          return BoxedUnit.UNIT;
+        });
     return joins;
   }
 

@@ -1,25 +1,25 @@
 package dev.graft.agent.spark.tuning;
 
-import java.util.ArrayList;
-import dev.graft.agent.spark.plan.DescribedPlan;
-import java.util.Arrays;
-import dev.graft.api.Operator;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.api.OperatorKind;
-import java.util.Optional;
-import dev.graft.agent.spark.plan.Joins;
-import dev.graft.engine.cardinality.Operators;
-import java.util.List;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import dev.graft.engine.cost.CostCalculator;
-import dev.graft.engine.cardinality.JoinType;
-import static java.util.stream.Collectors.toList;
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingDouble;
-import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
 
+import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.plan.Joins;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.api.Operator;
+import dev.graft.api.OperatorKind;
+import dev.graft.engine.cardinality.JoinType;
+import dev.graft.engine.cardinality.Operators;
+import dev.graft.engine.cost.CostCalculator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
 /** One side of one of stock Comet's merge joins, priced as the build side of a broadcast join. */
 final class BroadcastOption {
@@ -32,7 +32,8 @@ final class BroadcastOption {
   final double bytes;
   final double saved;
 
-  private BroadcastOption(Operator join, int position, boolean buildsLeft, double bytes, double saved) {
+  private BroadcastOption(
+      Operator join, int position, boolean buildsLeft, double bytes, double saved) {
     this.join = join;
     this.position = position;
     this.buildsLeft = buildsLeft;
@@ -45,44 +46,86 @@ final class BroadcastOption {
     SortMergeJoinExec merge = stock.original(join, SortMergeJoinExec.class).get();
     int position = BroadcastHints.positionOf(merge, stock.prepared);
     JoinType type = Joins.type(merge);
-    List<Operator> sides = PlanNodes.children(stock.node(join).get()).stream().map(side -> stock.operator(side).get())
-        .map(side -> side.kind() == OperatorKind.SORT ? side.inputs().get(0) : side).collect(toList());
+    List<Operator> sides =
+        PlanNodes.children(stock.node(join).get()).stream()
+            .map(side -> stock.operator(side).get())
+            .map(side -> side.kind() == OperatorKind.SORT ? side.inputs().get(0) : side)
+            .collect(toList());
     List<BroadcastOption> options = new ArrayList<>();
     for (boolean left : new boolean[] {true, false}) {
       Operator build = sides.get(left ? 0 : 1);
       Operator probe = sides.get(left ? 1 : 0);
       // Above a JVM columnar shuffle's input, the join would fall back to Spark.
-      boolean isNative = probe.kind() == OperatorKind.EXCHANGE && build.kind() != OperatorKind.ROW_EXCHANGE;
+      boolean isNative =
+          probe.kind() == OperatorKind.EXCHANGE && build.kind() != OperatorKind.ROW_EXCHANGE;
       if (position >= 0 && type.canBuild(left) && isNative && build.isMeasured()) {
-        options.add(new BroadcastOption(join, position, left, build.bytes() + BYTES_PER_ROW * build.rows(),
-            timeAsItIs(join, probe, build, costs) - timeAsBroadcast(join, probe, build, stock, costs)));
+        options.add(
+            new BroadcastOption(
+                join,
+                position,
+                left,
+                build.bytes() + BYTES_PER_ROW * build.rows(),
+                timeAsItIs(join, probe, build, costs)
+                    - timeAsBroadcast(join, probe, build, stock, costs)));
       }
     }
-    return options.stream().filter(option -> option.saved > 0).max(comparingDouble(option -> option.saved));
+    return options.stream()
+        .filter(option -> option.saved > 0)
+        .max(comparingDouble(option -> option.saved));
   }
 
   /** Without sorts where a hash join is cheaper, because another switch wins that. */
-  private static double timeAsItIs(Operator join, Operator probe, Operator build, CostCalculator costs) {
-    double joining = costs.timeOf(join) + join.inputs().stream()
-        .filter(input -> input.kind() == OperatorKind.SORT || input.kind() == OperatorKind.BROADCAST).mapToDouble(costs::timeOf).sum();
+  private static double timeAsItIs(
+      Operator join, Operator probe, Operator build, CostCalculator costs) {
+    double joining =
+        costs.timeOf(join)
+            + join.inputs().stream()
+                .filter(
+                    input ->
+                        input.kind() == OperatorKind.SORT || input.kind() == OperatorKind.BROADCAST)
+                .mapToDouble(costs::timeOf)
+                .sum();
     if (join.kind() == OperatorKind.MERGE_JOIN) {
-      joining = Math.min(joining, costs.timeOf(CometSwitch.onComet(join, OperatorKind.HASH_JOIN).inputs(Arrays.asList(probe, build)).build()));
+      joining =
+          Math.min(
+              joining,
+              costs.timeOf(
+                  CometSwitch.onComet(join, OperatorKind.HASH_JOIN)
+                      .inputs(Arrays.asList(probe, build))
+                      .build()));
     }
     return joining + costs.timeOf(probe) + (Operators.isShuffle(build) ? costs.timeOf(build) : 0);
   }
 
-  private static double timeAsBroadcast(Operator join, Operator probe, Operator build, DescribedPlan stock, CostCalculator costs) {
+  private static double timeAsBroadcast(
+      Operator join, Operator probe, Operator build, DescribedPlan stock, CostCalculator costs) {
     Operator streamed = probe.inputs().get(0);
     Operator measuring = shuffleOf(Operators.isShuffle(build) ? build.inputs().get(0) : build, 1);
-    Operator broadcast = CometSwitch.onComet(build, OperatorKind.BROADCAST).expressions(emptyList()).inputs(singletonList(measuring)).build();
-    Operator joined = CometSwitch.onComet(join, OperatorKind.BROADCAST_JOIN).tasks(streamed.tasks()).inputs(Arrays.asList(streamed, broadcast)).build();
-    return costs.timeOf(measuring) + costs.timeOf(broadcast) + costs.timeOf(joined)
-        + (isPartitioningUsed(join, stock) ? costs.timeOf(shuffleOf(joined, probe.partitions())) : 0);
+    Operator broadcast =
+        CometSwitch.onComet(build, OperatorKind.BROADCAST)
+            .expressions(emptyList())
+            .inputs(singletonList(measuring))
+            .build();
+    Operator joined =
+        CometSwitch.onComet(join, OperatorKind.BROADCAST_JOIN)
+            .tasks(streamed.tasks())
+            .inputs(Arrays.asList(streamed, broadcast))
+            .build();
+    return costs.timeOf(measuring)
+        + costs.timeOf(broadcast)
+        + costs.timeOf(joined)
+        + (isPartitioningUsed(join, stock)
+            ? costs.timeOf(shuffleOf(joined, probe.partitions()))
+            : 0);
   }
 
   private static Operator shuffleOf(Operator input, double partitions) {
-    return CometSwitch.onComet(input, OperatorKind.EXCHANGE).tasks(Math.min(partitions, input.tasks())).partitions(partitions)
-        .expressions(emptyList()).inputs(singletonList(input)).build();
+    return CometSwitch.onComet(input, OperatorKind.EXCHANGE)
+        .tasks(Math.min(partitions, input.tasks()))
+        .partitions(partitions)
+        .expressions(emptyList())
+        .inputs(singletonList(input))
+        .build();
   }
 
   /** Whether an operator above needs no shuffle only because the join's rows have been shuffled. */
@@ -93,7 +136,10 @@ final class BroadcastOption {
       }
       if (above.kind() == OperatorKind.WINDOW
           || stock.original(above, ShuffledJoin.class).isPresent()
-          || stock.original(above, BaseAggregateExec.class).filter(each -> each.requiredChildDistributionExpressions().isDefined()).isPresent()) {
+          || stock
+              .original(above, BaseAggregateExec.class)
+              .filter(each -> each.requiredChildDistributionExpressions().isDefined())
+              .isPresent()) {
         return true;
       }
     }

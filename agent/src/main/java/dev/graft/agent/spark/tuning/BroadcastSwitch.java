@@ -1,20 +1,21 @@
 package dev.graft.agent.spark.tuning;
 
-import java.util.ArrayList;
-import org.apache.spark.SparkContext;
-import dev.graft.api.Operator;
-import java.util.stream.Stream;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import dev.graft.engine.Broadcast;
-import dev.graft.api.Engine;
+import static java.util.Comparator.comparingDouble;
+
 import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.api.Engine;
+import dev.graft.api.Operator;
+import dev.graft.engine.Broadcast;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.cost.CostCalculator;
-import dev.graft.agent.spark.veto.ClusterMemory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import java.util.ArrayList;
 import java.util.List;
-import static java.util.Comparator.comparingDouble;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Broadcasts the build side of a merge join where its measured size makes that cheaper than to
@@ -25,7 +26,9 @@ final class BroadcastSwitch extends CometSwitch {
   /** A build side may grow by this factor and still be broadcast. */
   private static final double GROWTH = 4;
 
-  /** The driver holds the batches several times over, and the rest of the job needs its heap too. */
+  /**
+   * The driver holds the batches several times over, and the rest of the job needs its heap too.
+   */
   private static final double HEAP_PER_BYTE = 8;
 
   /** The driver collects the batches as the results of tasks. */
@@ -42,7 +45,8 @@ final class BroadcastSwitch extends CometSwitch {
 
   @Override
   Stream<String> keys() {
-    return Stream.of("spark.sql.autoBroadcastJoinThreshold", "spark.sql.adaptive.autoBroadcastJoinThreshold");
+    return Stream.of(
+        "spark.sql.autoBroadcastJoinThreshold", "spark.sql.adaptive.autoBroadcastJoinThreshold");
   }
 
   @Override
@@ -54,7 +58,10 @@ final class BroadcastSwitch extends CometSwitch {
 
   @Override
   double saved(Operator join, DescribedPlan stock, CostCalculator costs) {
-    return chosen(stock, costs).stream().filter(option -> option.join.equals(join)).mapToDouble(option -> option.saved).sum();
+    return chosen(stock, costs).stream()
+        .filter(option -> option.join.equals(join))
+        .mapToDouble(option -> option.saved)
+        .sum();
   }
 
   /** All that it saves and adds is the work of operators that calibration has priced. */
@@ -75,7 +82,8 @@ final class BroadcastSwitch extends CometSwitch {
   @Override
   Optional<String> hazard(DescribedPlan stock) {
     return stock.prepared.conf().contains(COST_EVALUATOR)
-        ? Optional.of("with your own cost evaluator, AQE might broadcast a build side that has grown")
+        ? Optional.of(
+            "with your own cost evaluator, AQE might broadcast a build side that has grown")
         : Optional.empty();
   }
 
@@ -83,10 +91,12 @@ final class BroadcastSwitch extends CometSwitch {
   private List<BroadcastOption> chosen(DescribedPlan stock, CostCalculator costs) {
     if (chosen == null) {
       List<BroadcastOption> gaining = new ArrayList<>();
-      affected(stock).forEach(join -> BroadcastOption.best(join, stock, costs).ifPresent(gaining::add));
+      affected(stock)
+          .forEach(join -> BroadcastOption.best(join, stock, costs).ifPresent(gaining::add));
       double memory = memory(stock.prepared.sparkContext());
       gaining.sort(comparingDouble(option -> option.bytes));
-      while (!gaining.isEmpty() && GROWTH * gaining.get(gaining.size() - 1).bytes > memory / gaining.size()) {
+      while (!gaining.isEmpty()
+          && GROWTH * gaining.get(gaining.size() - 1).bytes > memory / gaining.size()) {
         gaining.remove(gaining.size() - 1);
       }
       maxBytes = (long) (memory / Math.max(1, gaining.size()));
@@ -100,7 +110,9 @@ final class BroadcastSwitch extends CometSwitch {
     long resultSize = context.conf().getSizeAsBytes("spark.driver.maxResultSize", "1g");
     double heap = Math.min(ClusterMemory.driverHeap(), ClusterMemory.executorHeap(context));
     return Math.min(
-        Math.min((heap - ClusterMemory.RESERVED_HEAP) / HEAP_PER_BYTE, ClusterMemory.offHeapPerTask(context) / HashJoinSwitch.MEMORY_PER_BUILD_BYTE),
+        Math.min(
+            (heap - ClusterMemory.RESERVED_HEAP) / HEAP_PER_BYTE,
+            ClusterMemory.offHeapPerTask(context) / HashJoinSwitch.MEMORY_PER_BUILD_BYTE),
         resultSize > 0 ? resultSize / RESULT_SIZE_PER_BYTE : Double.MAX_VALUE);
   }
 }

@@ -35,8 +35,8 @@ abstract class CometSwitch {
     this.flags = Arrays.stream(flags).map(flag -> "spark.comet." + flag).collect(toList());
   }
 
-    Map<String, String> settings(DescribedPlan stock) {
-Map<String, String> settings = new HashMap<>();
+  Map<String, String> settings(DescribedPlan stock) {
+    Map<String, String> settings = new HashMap<>();
     flags.forEach(flag -> settings.put(flag, "true"));
     return settings;
   }
@@ -62,7 +62,7 @@ Map<String, String> settings = new HashMap<>();
     return Optional.empty();
   }
 
-    /** Comet with only this switch. */
+  /** Comet with only this switch. */
   Candidate candidate(DescribedPlan stock, CostCalculator costs, double gain) {
     return Candidate.withSwitch(name, settings(stock), gain);
   }
@@ -77,7 +77,7 @@ Map<String, String> settings = new HashMap<>();
     return false;
   }
 
-/** Whether a history tries it even with tuning off. */
+  /** Whether a history tries it even with tuning off. */
   boolean isTriedWithoutTuning() {
     return false;
   }

@@ -1,7 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
 import static java.util.Collections.emptyList;
-
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.plan.DescribedPlan;
@@ -12,7 +11,6 @@ import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
 import dev.graft.engine.cost.CostCalculator;
 import dev.graft.engine.cost.CostKeys;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,10 +51,11 @@ public final class CometSwitches {
         new RowFilterSwitch(),
         new TopKSwitch(),
         new HashJoinSwitch(),
-        new NativeRangeSwitch(), new BroadcastSwitch());
+        new NativeRangeSwitch(),
+        new BroadcastSwitch());
   }
 
-    /** Whether the candidate's scans put out fewer rows than stock Comet's. */
+  /** Whether the candidate's scans put out fewer rows than stock Comet's. */
   public static boolean skipsRows(Candidate candidate) {
     return all().anyMatch(each -> each.skipsRows() && candidate.includes(each.name));
   }
@@ -67,16 +66,41 @@ public final class CometSwitches {
       return emptyList();
     }
     CostCalculator costs = new CostCalculator(settings::find);
-    return available.stream().map(each -> candidateOf(each, settings, costs)).filter(each -> each.relativeCost() <= 1 - LEAST_GAIN).collect(toList());
+    return available.stream()
+        .map(each -> candidateOf(each, settings, costs))
+        .filter(each -> each.relativeCost() <= 1 - LEAST_GAIN)
+        .collect(toList());
+  }
+
+  /** The candidate of that name, whatever it gains, if all of its switches apply to this query. */
+  public Optional<Candidate> combination(String name, Settings settings) {
+    CostCalculator costs = new CostCalculator(settings::find);
+    List<Optional<CometSwitch>> parts =
+        Candidate.switchesOf(name).stream().map(this::named).collect(toList());
+    return parts.contains(Optional.<CometSwitch>empty())
+        ? Optional.empty()
+        : parts.stream()
+            .map(part -> candidateOf(part.get(), settings, costs))
+            .reduce(Candidate::and);
+  }
+
+  public static List<String> names() {
+    return all().map(each -> each.name).collect(toList());
   }
 
   private Candidate candidateOf(CometSwitch priced, Settings settings, CostCalculator costs) {
-    double coefficient = settings.find(CostKeys.SWITCH_SAVING.member(priced.name)).orElse(priced.defaultCoefficient());
+    double coefficient =
+        settings
+            .find(CostKeys.SWITCH_SAVING.member(priced.name))
+            .orElse(priced.defaultCoefficient());
     double gained = coefficient * saved(priced, costs) - added(priced, costs);
-    return priced.candidate(stock, costs, gained > 0 ? Math.min(MOST_GAIN, gained / costs.total(stock.root).comet()) : 0);
+    return priced.candidate(
+        stock,
+        costs,
+        gained > 0 ? Math.min(MOST_GAIN, gained / costs.total(stock.root).comet()) : 0);
   }
 
-/** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
+  /** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
   public VetoRule hazards() {
     Map<String, Optional<String>> known = new HashMap<>();
     return candidate ->
@@ -86,7 +110,7 @@ public final class CometSwitches {
             .map(reason -> Veto.of(candidate, Veto.Kind.SWITCH, reason));
   }
 
-    /** What a history may try with tuning off. They claim no gain, so only a trial runs them. */
+  /** What a history may try with tuning off. They claim no gain, so only a trial runs them. */
   public List<Candidate> trials(Settings settings) {
     CostCalculator costs = new CostCalculator(settings::find);
     return available.stream()
@@ -95,7 +119,7 @@ public final class CometSwitches {
         .collect(toList());
   }
 
-/** The settings of a switch, if it applies to this query. */
+  /** The settings of a switch, if it applies to this query. */
   public Optional<Map<String, String>> settingsOf(String name) {
     return named(name).map(each -> each.settings(stock));
   }

@@ -1,21 +1,18 @@
 package dev.graft.agent.spark.tuning;
 
-import dev.graft.agent.spark.plan.ValueTypes;
-
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.bound.SizeBound;
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.plan.ValueTypes;
 import dev.graft.agent.spark.veto.ClusterMemory;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.cost.CostCalculator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,8 +54,7 @@ public final class HashJoinSwitch extends CometSwitch {
     return candidate.settings().containsKey(FLAG) || candidate.settings().containsKey(OLD_FLAG);
   }
 
-  
-@Override
+  @Override
   Map<String, String> settings(DescribedPlan stock) {
     Map<String, String> settings = super.settings(stock);
     settings.put(MAX_BUILD_SIZE, Long.toString(maxBuildBytes(stock)));
@@ -120,8 +116,7 @@ public final class HashJoinSwitch extends CometSwitch {
         });
   }
 
-  
-@Override
+  @Override
   boolean isTriedWithoutTuning() {
     return true;
   }

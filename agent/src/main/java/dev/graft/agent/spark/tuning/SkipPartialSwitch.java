@@ -55,11 +55,17 @@ final class SkipPartialSwitch extends CometSwitch {
     return hazardToOtherQueries(stock);
   }
 
-    /** With the switch on, the partial aggregate is measured at all of its input, and the final one tells. */
+  /**
+   * With the switch on, the partial aggregate is measured at all of its input, and the final one
+   * tells.
+   */
   private static boolean isMostlyDistinct(Operator aggregate, DescribedPlan stock) {
-    double groups = stock.above(aggregate).stream().limit(2)
-        .filter(each -> each.kind() == OperatorKind.AGGREGATE && each.isMeasured())
-        .mapToDouble(each -> each.rows() * aggregate.tasks()).reduce(aggregate.rows(), Math::min);
+    double groups =
+        stock.above(aggregate).stream()
+            .limit(2)
+            .filter(each -> each.kind() == OperatorKind.AGGREGATE && each.isMeasured())
+            .mapToDouble(each -> each.rows() * aggregate.tasks())
+            .reduce(aggregate.rows(), Math::min);
     return groups >= MOSTLY_DISTINCT * aggregate.inputs().get(0).rows();
   }
 }

@@ -1,33 +1,35 @@
 package dev.graft.agent.spark.verification;
 
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
-import dev.graft.agent.spark.plan.PlanNodes;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.veto.OptimizedPlan;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.UnionExec;
-import org.apache.spark.sql.execution.ProjectExec;
-import java.util.Collections;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.FilterExec;
-import dev.graft.agent.spark.veto.OptimizedPlan;
-import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import static java.util.stream.Collectors.toList;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 
 /** Finds the operators and expressions of Comet that feed some columns of a plan. */
 final class ColumnSources {
   private static final int MAX_NAMES = 30;
-  private static final List<String> LABELS = Arrays.asList("Alias", "AttributeReference", "Literal", "AggregateExpression", "IsNotNull");
+  private static final List<String> LABELS =
+      Arrays.asList("Alias", "AttributeReference", "Literal", "AggregateExpression", "IsNotNull");
 
   private final Set<ExprId> needed = new HashSet<>();
   private final Set<String> operators = new LinkedHashSet<>();
@@ -40,7 +42,9 @@ final class ColumnSources {
     ColumnSources sources = new ColumnSources();
     columns.forEach(column -> sources.needed.add(column.exprId()));
     sources.visit(plan);
-    return Stream.concat(sources.operators.stream(), sources.expressions.stream()).limit(MAX_NAMES).collect(toList());
+    return Stream.concat(sources.operators.stream(), sources.expressions.stream())
+        .limit(MAX_NAMES)
+        .collect(toList());
   }
 
   private void visit(SparkPlan plan) {
@@ -51,10 +55,17 @@ final class ColumnSources {
     if (operator instanceof UnionExec) {
       children.forEach(child -> needByPosition(node, child));
     }
-    boolean makesColumn = output(node).stream().anyMatch(column -> needed.contains(column.exprId()) && !node.inputSet().contains(column));
+    boolean makesColumn =
+        output(node).stream()
+            .anyMatch(
+                column -> needed.contains(column.exprId()) && !node.inputSet().contains(column));
     // These decide the rows, and so feed every column.
-    boolean feedsAll = operator instanceof FilterExec || operator instanceof BaseJoinExec
-        || (makesColumn && !children.isEmpty() && !(operator instanceof ProjectExec || operator instanceof BaseAggregateExec));
+    boolean feedsAll =
+        operator instanceof FilterExec
+            || operator instanceof BaseJoinExec
+            || (makesColumn
+                && !children.isEmpty()
+                && !(operator instanceof ProjectExec || operator instanceof BaseAggregateExec));
     List<Expression> own = SparkMethod.EXPRESSIONS.list(operator, Expression.class);
     // An aggregate lists its functions before the results that refer to them.
     Collections.reverse(own);
@@ -73,7 +84,8 @@ final class ColumnSources {
 
   private boolean isNeeded(Expression expression) {
     return (expression instanceof Alias && needed.contains(((Alias) expression).exprId()))
-        || (expression instanceof AggregateExpression && needed.contains(((AggregateExpression) expression).resultId()));
+        || (expression instanceof AggregateExpression
+            && needed.contains(((AggregateExpression) expression).resultId()));
   }
 
   private void need(Expression root, boolean isComet) {

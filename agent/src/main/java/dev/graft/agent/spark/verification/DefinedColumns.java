@@ -1,45 +1,46 @@
 package dev.graft.agent.spark.verification;
 
-import org.apache.spark.sql.catalyst.plans.logical.Generate;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import java.util.Map;
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.plans.logical.Tail;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.graft.agent.spark.SparkMethod;
-import java.util.List;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import dev.graft.agent.spark.veto.PartitioningDependence;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
-import dev.graft.agent.spark.veto.RowOrderDependence;
-import org.apache.spark.sql.catalyst.plans.logical.Offset;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import dev.graft.agent.spark.ScalaReflection;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import static java.util.stream.Collectors.toList;
 
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.veto.PartitioningDependence;
+import dev.graft.agent.spark.veto.RowOrderDependence;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowNumber;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Tail;
 import org.apache.spark.sql.catalyst.plans.logical.TypedFilter;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 
 /** Follows an optimized plan from its sources up, to find which parts of its answer SQL defines. */
 final class DefinedColumns {
-  private static final Definedness TIED = Definedness.doubtful("rows that tie under ORDER BY may be cut off by its LIMIT");
+  private static final Definedness TIED =
+      Definedness.doubtful("rows that tie under ORDER BY may be cut off by its LIMIT");
 
   private final Map<ExprId, Definedness> columns = new HashMap<>();
   private Definedness rows = Definedness.EXACT;
@@ -62,7 +63,9 @@ final class DefinedColumns {
     if (operator instanceof Sort) {
       return Optional.of((Sort) operator);
     }
-    return operator instanceof Project || operator instanceof LocalLimit || isLimit(operator) ? sortBelow(children(operator).get(0)) : Optional.empty();
+    return operator instanceof Project || operator instanceof LocalLimit || isLimit(operator)
+        ? sortBelow(children(operator).get(0))
+        : Optional.empty();
   }
 
   private void visit(LogicalPlan operator) {
@@ -70,7 +73,8 @@ final class DefinedColumns {
     children.forEach(this::visit);
     if (RowOrderDependence.isUnorderedLimit(operator)) {
       rows = rows.and(Definedness.undefined("a limit or offset with no ORDER BY"));
-    } else if (RowOrderDependence.handsOutGroups(operator) || PartitioningDependence.seesPartitions(operator)) {
+    } else if (RowOrderDependence.handsOutGroups(operator)
+        || PartitioningDependence.seesPartitions(operator)) {
       rows = rows.and(Definedness.undefined(ScalaReflection.className(operator)));
     } else if (isLimit(operator)) {
       sortBelow(operator).ifPresent(sort -> cut(operator, expressions(sort), TIED));
@@ -82,7 +86,10 @@ final class DefinedColumns {
     } else if (operator instanceof Union) {
       children.forEach(child -> setByPosition(operator, output(child)));
     } else if (operator instanceof Expand) {
-      list(operator, "projections", Object.class).forEach(projection -> setByPosition(operator, ScalaReflection.list(projection, Expression.class)));
+      list(operator, "projections", Object.class)
+          .forEach(
+              projection ->
+                  setByPosition(operator, ScalaReflection.list(projection, Expression.class)));
     } else if (!children.isEmpty()) {
       compute(operator);
     }
@@ -93,7 +100,7 @@ final class DefinedColumns {
       decideRows(list(operator, "groupingExpressions", Expression.class));
     }
     Set<Attribute> unexplained = new HashSet<>(output(operator));
- unexplained.removeIf(operator.inputSet()::contains);
+    unexplained.removeIf(operator.inputSet()::contains);
     Definedness all = Definedness.EXACT;
     for (Expression each : expressions(operator)) {
       Definedness value = of(each);
@@ -114,7 +121,9 @@ final class DefinedColumns {
   /** Of the rows that a filter on a row number keeps, the window's keys are defined. */
   private void cutByRowNumber(LogicalPlan filter, Window window) {
     for (Expression each : expressions(window)) {
-      if (each instanceof Alias && filter.references().contains(((Alias) each).toAttribute()) && each.exists(RowNumber.class::isInstance)) {
+      if (each instanceof Alias
+          && filter.references().contains(((Alias) each).toAttribute())
+          && each.exists(RowNumber.class::isInstance)) {
         List<Expression> keys = new ArrayList<>(list(window, "partitionSpec", Expression.class));
         keys.addAll(list(window, "orderSpec", Expression.class));
         cut(window, keys, of(each));
@@ -125,9 +134,14 @@ final class DefinedColumns {
 
   /** Which rows are kept is open only among those with equal keys. */
   private void cut(LogicalPlan operator, List<Expression> order, Definedness others) {
-    List<Expression> keys = order.stream().map(key -> key instanceof SortOrder ? ((SortOrder) key).child() : key).collect(toList());
+    List<Expression> keys =
+        order.stream()
+            .map(key -> key instanceof SortOrder ? ((SortOrder) key).child() : key)
+            .collect(toList());
     decideRows(keys);
-    output(operator).stream().filter(column -> keys.stream().noneMatch(column::semanticEquals)).forEach(column -> set(column, others));
+    output(operator).stream()
+        .filter(column -> keys.stream().noneMatch(column::semanticEquals))
+        .forEach(column -> set(column, others));
   }
 
   private void decideRows(List<Expression> conditions) {
@@ -146,7 +160,8 @@ final class DefinedColumns {
   }
 
   private void set(Attribute column, Definedness value) {
-    columns.merge(column.exprId(), ExpressionDefinedness.forType(value, column.dataType()), Definedness::and);
+    columns.merge(
+        column.exprId(), ExpressionDefinedness.forType(value, column.dataType()), Definedness::and);
   }
 
   private Definedness of(Expression expression) {
@@ -167,7 +182,9 @@ final class DefinedColumns {
   }
 
   private static boolean isLimit(LogicalPlan operator) {
-    return operator instanceof GlobalLimit || operator instanceof Offset || operator instanceof Tail;
+    return operator instanceof GlobalLimit
+        || operator instanceof Offset
+        || operator instanceof Tail;
   }
 
   private static List<LogicalPlan> children(LogicalPlan operator) {

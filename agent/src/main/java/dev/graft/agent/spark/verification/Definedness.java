@@ -5,7 +5,8 @@ final class Definedness {
   static final Definedness EXACT = new Definedness(Level.DEFINED, Form.EXACT, "");
   static final Definedness UNORDERED = new Definedness(Level.DEFINED, Form.UNORDERED, "");
   static final Definedness APPROXIMATE = new Definedness(Level.DEFINED, Form.APPROXIMATE, "");
-  static final Definedness ROUNDED = doubtful("it turns on the last digits of a floating-point result");
+  static final Definedness ROUNDED =
+      doubtful("it turns on the last digits of a floating-point result");
 
   enum Level {
     DEFINED,
@@ -46,7 +47,8 @@ final class Definedness {
   /** That of a value which is made from both. */
   Definedness and(Definedness other) {
     Definedness weaker = other.level.compareTo(level) > 0 ? other : this;
-    Definedness both = new Definedness(weaker.level, form == Form.EXACT ? other.form : form, weaker.reason);
+    Definedness both =
+        new Definedness(weaker.level, form == Form.EXACT ? other.form : form, weaker.reason);
     return other.form == Form.EXACT || both.form == other.form ? both : both.and(ROUNDED);
   }
 
@@ -56,7 +58,8 @@ final class Definedness {
     if (form == Form.EXACT) {
       return exact;
     }
-    return exact.and(form == Form.APPROXIMATE ? ROUNDED : undefined("a function of a collected array's order"));
+    return exact.and(
+        form == Form.APPROXIMATE ? ROUNDED : undefined("a function of a collected array's order"));
   }
 
   Definedness withForm(Form other) {

@@ -1,21 +1,21 @@
 package dev.graft.agent.spark.verification;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
-import org.apache.spark.sql.types.StructType;
-import java.util.TreeSet;
 import static java.util.Collections.singletonList;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * The aggregate that turns a result into one row: its count, a sum of hashes for each column, and
  * one for whole rows. It is written in SQL, because executors do not have Graft's classes.
  *
- * <p>A floating-point result cannot be hashed, because rounding it first only moves the boundary
- * at which two right answers part. Its logarithms are summed instead, once plainly and once with a
+ * <p>A floating-point result cannot be hashed, because rounding it first only moves the boundary at
+ * which two right answers part. Its logarithms are summed instead, once plainly and once with a
  * weight that is drawn from the rest of the row, and the sums are compared with a tolerance.
  */
 public final class DigestQuery {
@@ -52,8 +52,8 @@ public final class DigestQuery {
       if (column.level != Definedness.Level.UNDEFINED) {
         String hash = addHash(position, column.form);
         if (isSure) {
- sureHashes.add(hash);
- }
+          sureHashes.add(hash);
+        }
         allHashes.add(hash);
         sums.add(Sum.ofHash(hash, position, isSure));
         if (column.form == Definedness.Form.APPROXIMATE) {
@@ -67,7 +67,8 @@ public final class DigestQuery {
       sums.add(Sum.ofHash("xxhash64(" + String.join(", ", allHashes) + ")", ROWS, false));
     }
     // Between 1 and 2 in size, so that no row's change is scaled away.
-    String weight = "(shiftright(" + sureRow + ", 11) / 4503599627370496e0 + if(" + sureRow + " < 0, -1, 1))";
+    String weight =
+        "(shiftright(" + sureRow + ", 11) / 4503599627370496e0 + if(" + sureRow + " < 0, -1, 1))";
     for (Sum each : logarithms) {
       sums.add(new Sum("sum(" + each.sql + ")", each.column, each.isSure, true));
       sums.add(new Sum("sum(" + each.sql + " * " + weight + ")", ROWS, each.isSure, true));
@@ -93,7 +94,10 @@ public final class DigestQuery {
     SortedSet<Integer> found = new TreeSet<>();
     for (int index = 0; index < sums.size(); index++) {
       Sum sum = sums.get(index);
-      boolean agrees = sum.isApproximate ? isClose(one.getDouble(index), other.getDouble(index), count(one)) : one.getLong(index) == other.getLong(index);
+      boolean agrees =
+          sum.isApproximate
+              ? isClose(one.getDouble(index), other.getDouble(index), count(one))
+              : one.getLong(index) == other.getLong(index);
       if (!agrees && (sum.isSure || !onlySure)) {
         found.add(sum.column);
       }
@@ -102,21 +106,39 @@ public final class DigestQuery {
   }
 
   private static boolean isClose(double one, double other, long rows) {
-    return Math.abs(one - other) <= TOLERANCE + TOLERANCE_PER_ROW * Math.sqrt((double) rows) + TOLERANCE_OF_SUM * Math.abs(one);
+    return Math.abs(one - other)
+        <= TOLERANCE
+            + TOLERANCE_PER_ROW * Math.sqrt((double) rows)
+            + TOLERANCE_OF_SUM * Math.abs(one);
   }
 
   /** Of a floating-point result, only a null, a NaN or an infinity is hashed. */
   private String addHash(int position, Definedness.Form form) {
     String column = ValueHash.field(position);
-    String value = form == Definedness.Form.APPROXIMATE ? "if(" + isFinite(column) + ", 0, " + column + ")" : column;
-    values.add(ValueHash.sql(value, schema.fields()[position].dataType(), form != Definedness.Form.UNORDERED) + " AS hash" + position);
+    String value =
+        form == Definedness.Form.APPROXIMATE
+            ? "if(" + isFinite(column) + ", 0, " + column + ")"
+            : column;
+    values.add(
+        ValueHash.sql(
+                value, schema.fields()[position].dataType(), form != Definedness.Form.UNORDERED)
+            + " AS hash"
+            + position);
     return "hash" + position;
   }
 
   /** Its error is relative for a large value, and absolute near zero, where a sum may cancel. */
   private String addLogarithm(int position) {
     String column = ValueHash.field(position);
-    values.add("if(" + isFinite(column) + ", signum(" + column + ") * log1p(abs(" + column + ")), 0) AS logarithm" + position);
+    values.add(
+        "if("
+            + isFinite(column)
+            + ", signum("
+            + column
+            + ") * log1p(abs("
+            + column
+            + ")), 0) AS logarithm"
+            + position);
     return "logarithm" + position;
   }
 

@@ -1,10 +1,10 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.engine.Candidate;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.graft.engine.Candidate;
 
 /** Plans and runs parts of the query that is being verified. */
 public interface DigestRunner {

@@ -1,37 +1,53 @@
 package dev.graft.agent.spark.verification;
 
-import org.apache.spark.sql.types.DataType;
+import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.veto.CollectedArrays;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.types.DoubleType;
-import java.util.Arrays;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.types.ArrayType;
 import dev.graft.agent.spark.veto.PartitioningDependence;
 import dev.graft.agent.spark.veto.RowOrderDependence;
-import dev.graft.agent.spark.ScalaReflection;
-import org.apache.spark.sql.types.FloatType;
-
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.BinaryMathExpression;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnaryMathExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 
 /** Works out how far an expression is defined from how far its arguments are. */
 final class ExpressionDefinedness {
-  private static final Pattern APPROXIMATE_AGGREGATE = Pattern.compile("HyperLogLog.*|Approx.*|.*(Sketch|Union|Intersection)Agg.*|HistogramNumeric");
+  private static final Pattern APPROXIMATE_AGGREGATE =
+      Pattern.compile("HyperLogLog.*|Approx.*|.*(Sketch|Union|Intersection)Agg.*|HistogramNumeric");
 
   /** These turn a change in the last digit into a jump. */
-  private static final List<String> ROUNDING = Arrays.asList("Round", "BRound", "Rint", "Signum", "Remainder", "Pmod");
+  private static final List<String> ROUNDING =
+      Arrays.asList("Round", "BRound", "Rint", "Signum", "Remainder", "Pmod");
 
   /** A map's entries have no order. */
-  private static final List<String> UNORDERED = Arrays.asList("CollectList", "CollectSet", "MapKeys", "MapValues", "MapEntries");
+  private static final List<String> UNORDERED =
+      Arrays.asList("CollectList", "CollectSet", "MapKeys", "MapValues", "MapEntries");
 
   /** With the elements in another order, these give the same elements in another order. */
-  private static final List<String> KEEPING_ELEMENTS = Arrays.asList(
-      "Alias", "AggregateExpression", "WindowExpression", "ScalarSubquery", "Coalesce", "If", "CaseWhen", "KnownNotNull", "CreateNamedStruct", "GetStructField",
-      "ArrayDistinct", "Concat", "Flatten", "Explode", "CollectList");
+  private static final List<String> KEEPING_ELEMENTS =
+      Arrays.asList(
+          "Alias",
+          "AggregateExpression",
+          "WindowExpression",
+          "ScalarSubquery",
+          "Coalesce",
+          "If",
+          "CaseWhen",
+          "KnownNotNull",
+          "CreateNamedStruct",
+          "GetStructField",
+          "ArrayDistinct",
+          "Concat",
+          "Flatten",
+          "Explode",
+          "CollectList");
 
   private ExpressionDefinedness() {}
 
@@ -43,7 +59,8 @@ final class ExpressionDefinedness {
       return Definedness.undefined(orderDependent + ", which depends on the order of rows,");
     }
     if (PartitioningDependence.isSourceOfNondeterminism(expression)
-        || (expression instanceof AggregateFunction && APPROXIMATE_AGGREGATE.matcher(name).matches())) {
+        || (expression instanceof AggregateFunction
+            && APPROXIMATE_AGGREGATE.matcher(name).matches())) {
       return Definedness.undefined(name);
     }
     Definedness result = own(expression, name);
@@ -58,7 +75,10 @@ final class ExpressionDefinedness {
     if (value.form == Definedness.Form.APPROXIMATE && !isFloating(type)) {
       return value.decided();
     }
-    return value.form == Definedness.Form.UNORDERED && !type.existsRecursively(ArrayType.class::isInstance) ? value.withForm(Definedness.Form.EXACT) : value;
+    return value.form == Definedness.Form.UNORDERED
+            && !type.existsRecursively(ArrayType.class::isInstance)
+        ? value.withForm(Definedness.Form.EXACT)
+        : value;
   }
 
   private static Definedness own(Expression expression, String name) {
@@ -69,20 +89,29 @@ final class ExpressionDefinedness {
     if (isAggregate && (expression instanceof UserDefinedExpression || name.contains("Typed"))) {
       return Definedness.doubtful("a user's aggregate may depend on the order of rows");
     }
-    boolean mayRound = (isAggregate && !name.equals("Min") && !name.equals("Max")) || expression instanceof UnaryMathExpression || expression instanceof BinaryMathExpression;
-    return mayRound && isFloating(expression.dataType()) ? Definedness.APPROXIMATE : Definedness.EXACT;
+    boolean mayRound =
+        (isAggregate && !name.equals("Min") && !name.equals("Max"))
+            || expression instanceof UnaryMathExpression
+            || expression instanceof BinaryMathExpression;
+    return mayRound && isFloating(expression.dataType())
+        ? Definedness.APPROXIMATE
+        : Definedness.EXACT;
   }
 
   private static Definedness passedOn(Definedness argument, Expression expression, String name) {
     switch (argument.form) {
       case UNORDERED:
-        if (CollectedArrays.hidesOrder(expression)) {
+        if (CollectedArrays.hidesOrder(expression) || name.equals("MapFromEntries")) {
           return argument.withForm(Definedness.Form.EXACT);
         }
-        return KEEPING_ELEMENTS.contains(name) ? forType(argument, expression.dataType()) : argument.decided();
+        return KEEPING_ELEMENTS.contains(name)
+            ? forType(argument, expression.dataType())
+            : argument.decided();
       case APPROXIMATE:
         // A window's specification has no type.
-        return ROUNDING.contains(name) || name.equals("WindowSpecDefinition") ? argument.decided() : forType(argument, expression.dataType());
+        return ROUNDING.contains(name) || name.equals("WindowSpecDefinition")
+            ? argument.decided()
+            : forType(argument, expression.dataType());
       case EXACT:
         break;
     }

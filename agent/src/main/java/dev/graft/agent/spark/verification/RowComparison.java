@@ -1,27 +1,27 @@
 package dev.graft.agent.spark.verification;
 
-import java.util.function.Supplier;
-import dev.graft.engine.Candidate;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.graft.agent.spark.SparkMethod;
-import java.util.List;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
-import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
-import dev.graft.engine.Failure;
-import dev.graft.agent.spark.FailureClassifier;
-import dev.graft.agent.spark.ScalaReflection;
-import java.util.Optional;
-import dev.graft.engine.history.Verification;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import static java.util.stream.Collectors.toList;
 
+import dev.graft.agent.spark.FailureClassifier;
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Failure;
+import dev.graft.engine.history.Verification;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /** Compares the rows of one query on Spark and on one candidate. */
 public final class RowComparison {
@@ -47,7 +47,9 @@ public final class RowComparison {
   /** An exception from Spark's run passes through, as does a cancellation. */
   public Verification.Builder run() {
     LogicalPlan rows = rowsOf(optimized);
-    return rows instanceof Command ? inconclusive("its command has no rows to compare") : compare(RowComparison::rowsOf);
+    return rows instanceof Command
+        ? inconclusive("its command has no rows to compare")
+        : compare(RowComparison::rowsOf);
   }
 
   private Verification.Builder compare(UnaryOperator<LogicalPlan> part) {
@@ -58,40 +60,50 @@ public final class RowComparison {
     }
     List<Attribute> output = SparkMethod.OUTPUT.list(rows, Attribute.class);
     DigestQuery digest = new DigestQuery(output, defined);
-    Supplier<InternalRow> onSpark = () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
+    Supplier<InternalRow> onSpark =
+        () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
     InternalRow spark = onSpark.get();
     SparkPlan plan = runner.plan(candidate, part);
     InternalRow comet;
     try {
       comet = runner.digest(candidate, plan, digest);
     } catch (Throwable e) {
-      Optional<Failure> failure = FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+      Optional<Failure> failure =
+          FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
       if (!failure.isPresent()) {
         throw e;
       }
-      return Verification.builder(Verification.Verdict.DIFFERS, "it failed " + failure.get().description())
-          .sparkRows(DigestQuery.count(spark)).fedBy(ColumnSources.of(plan, output));
+      return Verification.builder(
+              Verification.Verdict.DIFFERS, "it failed " + failure.get().description())
+          .sparkRows(DigestQuery.count(spark))
+          .fedBy(ColumnSources.of(plan, output));
     }
 
     SortedSet<Integer> wrong = digest.differences(spark, comet, true);
     Verification.Builder result;
     if (!wrong.isEmpty()) {
-      result = digest.differences(spark, onSpark.get(), true).isEmpty()
-          ? difference(wrong.tailSet(0), output, runner.plan(candidate, part))
-          : inconclusive("Spark's own rows changed between two runs, so its source or a function is not stable");
+      result =
+          digest.differences(spark, onSpark.get(), true).isEmpty()
+              ? difference(wrong.tailSet(0), output, runner.plan(candidate, part))
+              : inconclusive(
+                  "Spark's own rows changed between two runs, so its source or a function is not stable");
     } else if (!digest.differences(spark, comet, false).isEmpty()) {
       // Without the limit, no tie can explain a difference.
       if (!(rows instanceof Sort) && isCutOff(rows)) {
-        Verification.Builder uncut = compare(whole -> DefinedColumns.sortBelow(part.apply(whole)).get().child());
+        Verification.Builder uncut =
+            compare(whole -> DefinedColumns.sortBelow(part.apply(whole)).get().child());
         if (uncut.verdict() == Verification.Verdict.DIFFERS) {
           return uncut;
         }
       }
-      result = inconclusive(reason(Definedness.Level.DOUBTFUL, output, defined).orElse(defined.rows().reason));
+      result =
+          inconclusive(
+              reason(Definedness.Level.DOUBTFUL, output, defined).orElse(defined.rows().reason));
     } else {
-      result = reason(Definedness.Level.UNDEFINED, output, defined)
-          .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
-          .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
+      result =
+          reason(Definedness.Level.UNDEFINED, output, defined)
+              .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
+              .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
     }
     return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet));
   }
@@ -100,25 +112,41 @@ public final class RowComparison {
     return rows.maxRows().isDefined() && DefinedColumns.sortBelow(rows).isPresent();
   }
 
-  private static Verification.Builder difference(Set<Integer> positions, List<Attribute> output, SparkPlan plan) {
+  private static Verification.Builder difference(
+      Set<Integer> positions, List<Attribute> output, SparkPlan plan) {
     List<Attribute> columns = positions.stream().map(output::get).collect(toList());
-    return Verification.builder(Verification.Verdict.DIFFERS, columns.isEmpty() ? "its values are in other rows" : "")
-        .columns(positions.stream().limit(MAX_COLUMNS).map(position -> nameOf(position, output.get(position))).collect(toList()))
+    return Verification.builder(
+            Verification.Verdict.DIFFERS, columns.isEmpty() ? "its values are in other rows" : "")
+        .columns(
+            positions.stream()
+                .limit(MAX_COLUMNS)
+                .map(position -> nameOf(position, output.get(position)))
+                .collect(toList()))
         .fedBy(ColumnSources.of(plan, columns.isEmpty() ? output : columns));
   }
 
   private static String nameOf(int position, Attribute column) {
-    return "column " + (position + 1) + (PLAIN_NAME.matcher(column.name()).matches() ? " (" + column.name() + ")" : "");
+    return "column "
+        + (position + 1)
+        + (PLAIN_NAME.matcher(column.name()).matches() ? " (" + column.name() + ")" : "");
   }
 
-  private static Optional<String> reason(Definedness.Level level, List<Attribute> output, DefinedColumns defined) {
-    return output.stream().map(defined::column).filter(column -> column.level == level).map(column -> column.reason).findFirst();
+  private static Optional<String> reason(
+      Definedness.Level level, List<Attribute> output, DefinedColumns defined) {
+    return output.stream()
+        .map(defined::column)
+        .filter(column -> column.level == level)
+        .map(column -> column.reason)
+        .findFirst();
   }
 
   /** The rows that a write takes, or that are turned into objects. */
   private static LogicalPlan rowsOf(LogicalPlan plan) {
     List<LogicalPlan> children = SparkMethod.CHILDREN.list(plan, LogicalPlan.class);
-    boolean consumes = plan instanceof Command || plan instanceof DeserializeToObject || ScalaReflection.className(plan).equals("WriteFiles");
+    boolean consumes =
+        plan instanceof Command
+            || plan instanceof DeserializeToObject
+            || ScalaReflection.className(plan).equals("WriteFiles");
     return consumes && children.size() == 1 ? rowsOf(children.get(0)) : plan;
   }
 }

@@ -1,14 +1,15 @@
 package dev.graft.agent.spark.verification;
 
-import org.apache.spark.sql.types.MapType;
+import static java.util.Collections.singletonList;
+
 import java.util.ArrayList;
-import org.apache.spark.sql.types.UserDefinedType;
+import java.util.List;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import java.util.List;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
-import static java.util.Collections.singletonList;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
 
 /**
  * Writes the SQL that hashes a value. Spark's own hash takes all NaNs for one and both zeros for
@@ -26,7 +27,8 @@ final class ValueHash {
       return new ArrayType(plainType(((ArrayType) type).elementType()), true);
     }
     if (type instanceof MapType) {
-      return new MapType(plainType(((MapType) type).keyType()), plainType(((MapType) type).valueType()), true);
+      return new MapType(
+          plainType(((MapType) type).keyType()), plainType(((MapType) type).valueType()), true);
     }
     if (type instanceof StructType) {
       StructType plain = new StructType();
@@ -51,8 +53,14 @@ final class ValueHash {
       String hashes = each(value, element, ((ArrayType) type).elementType(), isOrdered);
       parts.add(isOrdered ? hashes : "sort_array(" + hashes + ")");
     } else if (type instanceof MapType) {
-      String entry = "xxhash64(" + sql(element + ".key", ((MapType) type).keyType(), isOrdered) + ", " + sql(element + ".value", ((MapType) type).valueType(), isOrdered) + ")";
-      parts.add("sort_array(transform(map_entries(" + value + "), " + element + " -> " + entry + "))");
+      String entry =
+          "xxhash64("
+              + sql(element + ".key", ((MapType) type).keyType(), isOrdered)
+              + ", "
+              + sql(element + ".value", ((MapType) type).valueType(), isOrdered)
+              + ")";
+      parts.add(
+          "sort_array(transform(map_entries(" + value + "), " + element + " -> " + entry + "))");
     } else if (type instanceof StructType) {
       for (StructField field : ((StructType) type).fields()) {
         parts.add(sql(value + "." + field.name(), field.dataType(), isOrdered));

@@ -71,16 +71,21 @@ public final class CollectedArrays {
       observed = ScalaReflection.className(expression);
     }
     List<Expression> arguments = SparkMethod.CHILDREN.list(expression, Expression.class);
-        arguments.subList(hidesOrder(expression) ? 1 : 0, arguments.size()).forEach(each -> observe(each, read));
+    arguments
+        .subList(hidesOrder(expression) ? 1 : 0, arguments.size())
+        .forEach(each -> observe(each, read));
   }
 
-  /** Whether it gives the same for its first argument in any order. An array of arrays does not count. */
+  /**
+   * Whether it gives the same for its first argument in any order. An array of arrays does not
+   * count.
+   */
   public static boolean hidesOrder(Expression expression) {
     return IGNORING_ORDER.contains(ScalaReflection.className(expression))
         && isFlatArray(SparkMethod.CHILDREN.list(expression, Expression.class).get(0));
   }
 
-private static boolean isFlatArray(Expression array) {
+  private static boolean isFlatArray(Expression array) {
     return (array instanceof Attribute || array instanceof AggregateExpression)
         && array.dataType() instanceof ArrayType
         && !((ArrayType) array.dataType())

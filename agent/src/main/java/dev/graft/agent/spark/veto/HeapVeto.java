@@ -1,9 +1,5 @@
 package dev.graft.agent.spark.veto;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.api.Operator;
-
-import java.util.function.IntFunction;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toList;
 
@@ -12,8 +8,10 @@ import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.bound.SizeBound;
 import dev.graft.agent.spark.bound.SizeBounds;
 import dev.graft.agent.spark.plan.AqeBroadcastPredictor;
+import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.Joins;
 import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.api.Operator;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
@@ -24,6 +22,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -40,10 +39,10 @@ import org.apache.spark.sql.internal.SessionState;
 final class HeapVeto implements VetoRule {
   private static final double MEBIBYTE = 1 << 20;
 
-    /** Measured rows, scaled to the input, may grow by this factor if the literals are the same. */
+  /** Measured rows, scaled to the input, may grow by this factor if the literals are the same. */
   private static final double GROWTH = 10;
 
-/** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
+  /** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
   private static final double HEAP_PER_BYTE = 4;
 
   /** Spark's default broadcast threshold. Any heap that runs Spark holds such broadcasts. */
@@ -61,8 +60,11 @@ final class HeapVeto implements VetoRule {
   private final SessionState session;
 
   HeapVeto(
-      Function<Candidate, SparkPlan> plans, Function<Candidate, Optional<DescribedPlan>> measured, Optional<SparkPlan> stockPlan, SessionState session) {
- this.measured = measured;
+      Function<Candidate, SparkPlan> plans,
+      Function<Candidate, Optional<DescribedPlan>> measured,
+      Optional<SparkPlan> stockPlan,
+      SessionState session) {
+    this.measured = measured;
     this.stockPlan = stockPlan;
     this.plans = plans;
     this.session = session;
@@ -81,7 +83,8 @@ final class HeapVeto implements VetoRule {
     SparkPlan plan = plans.apply(candidate);
     List<HeldData> held = heldData(plan, candidate);
     List<String> added = new ArrayList<>(descriptions(held));
-    stockPlan.ifPresent(stock -> descriptions(heldData(stock, Candidate.COMET)).forEach(added::remove));
+    stockPlan.ifPresent(
+        stock -> descriptions(heldData(stock, Candidate.COMET)).forEach(added::remove));
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
     if (added.isEmpty()) {
       return Optional.empty();
@@ -146,18 +149,14 @@ final class HeapVeto implements VetoRule {
               true,
               () ->
                   Math.min(
-                      aqeThreshold,
-                      Math.min(inputs.apply(0).bytes(), inputs.apply(1).bytes()))));
+                      aqeThreshold, Math.min(inputs.apply(0).bytes(), inputs.apply(1).bytes()))));
     } else if (operator instanceof TakeOrderedAndProjectExec
         && ((TakeOrderedAndProjectExec) operator).limit() > HARMLESS_TOP_ROWS) {
       held.add(
           new HeldData(
               "the rows of ORDER BY with a large LIMIT",
               true,
-              () ->
-                  inputs.apply(0)
-                      .limit(((TakeOrderedAndProjectExec) operator).limit())
-                      .bytes()));
+              () -> inputs.apply(0).limit(((TakeOrderedAndProjectExec) operator).limit()).bytes()));
     }
     for (AggregateExpression aggregate : collectingAggregates(operator)) {
       // One group may have all the rows. The step that reads them answers for the later ones.
@@ -167,7 +166,8 @@ final class HeapVeto implements VetoRule {
               false,
               () ->
                   readsRows(aggregate)
-                      ? inputs.apply(0)
+                      ? inputs
+                          .apply(0)
                           .bytesOf(
                               SparkMethod.CHILDREN
                                   .list(aggregate.aggregateFunction(), Expression.class)
@@ -191,14 +191,18 @@ final class HeapVeto implements VetoRule {
     return Arrays.asList("Partial", "Complete").contains(aggregate.mode().toString());
   }
 
-    private SizeBound input(SparkPlan operator, int index, Candidate candidate) {
+  private SizeBound input(SparkPlan operator, int index, Candidate candidate) {
     SparkPlan input = PlanNodes.children(operator).get(index);
     SizeBound bound = new SizeBounds(session).of(input);
-    return measured.apply(candidate).flatMap(plan -> plan.operator(input)).filter(Operator::isMeasured)
-        .map(earlier -> bound.limit(GROWTH * Math.max(1, earlier.rows()))).orElse(bound);
+    return measured
+        .apply(candidate)
+        .flatMap(plan -> plan.operator(input))
+        .filter(Operator::isMeasured)
+        .map(earlier -> bound.limit(GROWTH * Math.max(1, earlier.rows())))
+        .orElse(bound);
   }
 
-/** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
+  /** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
   private static final class HeldData {
     final String description;
     final boolean isOnDriver;

@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.veto;
 
-import static java.util.Collections.emptyList;
-
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.ArrayList;
@@ -20,9 +18,9 @@ public final class OptimizedPlan {
   final List<LogicalPlan> roots = new ArrayList<>();
 
   final List<LogicalPlan> operators = new ArrayList<>();
-  final List<Expression> expressions = new ArrayList<>();
+  public final List<Expression> expressions = new ArrayList<>();
 
-  OptimizedPlan(LogicalPlan root) {
+  public OptimizedPlan(LogicalPlan root) {
     addRoot(root);
   }
 

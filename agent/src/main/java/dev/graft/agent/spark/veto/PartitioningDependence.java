@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.veto;
 
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-
 import static java.util.Collections.singletonList;
 
 import dev.graft.agent.spark.ScalaReflection;
@@ -16,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
  * Finds what makes a result depend on which partition a row is in, or where in it. The engines

@@ -1,7 +1,6 @@
 package dev.graft.agent.spark.veto;
 
 import dev.graft.agent.spark.plan.DescribedPlan;
-
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;

@@ -1,0 +1,65 @@
+package dev.graft.agent.spark.history;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.veto.OptimizedPlan;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the line of the user's code that started an execution. */
+final class CallSites {
+  private static final Pattern FRAME =
+      Pattern.compile("(?m)^(?:\\S*/)?([\\w.$]+)\\.[^.(]+\\(([^()]+)\\)$");
+  private static final Pattern LIBRARY =
+      Pattern.compile("(org\\.apache\\.spark|dev\\.graft\\.agent|scala|java|jdk|sun|py4j)\\..*");
+  private static final Pattern SCRIPT_LINE =
+      Pattern.compile("[^/\\\\\\s]+\\.(py|R)(:\\d+|(?=\\s|$))");
+
+  private CallSites() {}
+
+  /**
+   * PySpark tells the JVM its line only for some actions, such as {@code collect}. For others there
+   * is only the script.
+   */
+  static String of(SparkListenerSQLExecutionStart start, SparkContext context) {
+    Optional<String> told = scriptIn(context.getLocalProperty("callSite.short"));
+    if (told.isPresent()) {
+      return told.get();
+    }
+    for (Matcher frame = FRAME.matcher(start.details()); frame.find(); ) {
+      if (!LIBRARY.matcher(frame.group(1)).matches()) {
+        return frame.group(2);
+      }
+    }
+    return lineOfColumn(SQLExecution.getQueryExecution(start.executionId()))
+        .orElseGet(() -> scriptIn(System.getProperty("sun.java.command")).orElse(""));
+  }
+
+  /**
+   * From Spark 4 on, an expression knows the line of Python that built it. The topmost is nearest
+   * to the action.
+   */
+  private static Optional<String> lineOfColumn(QueryExecution query) {
+    return new OptimizedPlan(query.analyzed())
+        .expressions.stream()
+            .map(
+                expression ->
+                    ScalaReflection.find(expression.origin(), "pysparkErrorContext")
+                        .flatMap(context -> scriptIn(context.toString().replace(',', ' '))))
+            .filter(Optional::isPresent)
+            .map(line -> "near " + line.get())
+            .findFirst();
+  }
+
+  private static Optional<String> scriptIn(@Nullable String text) {
+    return Optional.ofNullable(text)
+        .map(SCRIPT_LINE::matcher)
+        .filter(Matcher::find)
+        .map(Matcher::group);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.graft.agent.store;
+
+import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.history.QueryDetails;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A query's details as a file has them. A field that it lacks is empty. */
+final class StoredDetails {
+  String name = "";
+  String description = "";
+  String callSite = "";
+  String action = "";
+  String writes = "";
+  String application = "";
+  String releasedFingerprint = "";
+  long executionId = -1;
+  List<String> rowFingerprints = emptyList();
+  List<String> features = emptyList();
+  List<StoredFallback> fallbacks = emptyList();
+  List<StoredVeto> vetoes = emptyList();
+  List<StoredSwitch> unusedSwitches = emptyList();
+
+  static StoredDetails of(QueryDetails details) {
+    StoredDetails stored = new StoredDetails();
+    stored.name = details.name();
+    stored.description = details.description();
+    stored.callSite = details.callSite();
+    stored.action = details.action();
+    stored.writes = details.writes();
+    stored.application = details.application();
+    stored.releasedFingerprint = details.releasedFingerprint();
+    stored.executionId = details.executionId();
+    stored.rowFingerprints = details.rowFingerprints();
+    stored.features = details.features();
+    stored.fallbacks = details.fallbacks().stream().map(StoredFallback::of).collect(toList());
+    stored.vetoes = details.vetoes().stream().map(StoredVeto::of).collect(toList());
+    stored.unusedSwitches =
+        details.unusedSwitches().stream().map(StoredSwitch::of).collect(toList());
+    return stored;
+  }
+
+  QueryDetails toDetails() {
+    return QueryDetails.builder()
+        .name(name)
+        .description(description)
+        .callSite(callSite)
+        .action(action)
+        .writes(writes)
+        .application(application)
+        .releasedFingerprint(releasedFingerprint)
+        .executionId(executionId)
+        .rowFingerprints(rowFingerprints)
+        .features(features)
+        .fallbacks(
+            fallbacks.stream()
+                .map(
+                    each ->
+                        QueryDetails.Fallback.of(
+                            each.operator, each.reason, HistoryJson.amount(each.share)))
+                .collect(toList()))
+        .vetoes(
+            vetoes.stream()
+                .map(
+                    each ->
+                        Veto.of(
+                            Candidate.named(each.candidate),
+                            Veto.Kind.valueOf(HistoryJson.upperCase(each.kind)),
+                            each.reason))
+                .collect(toList()))
+        .unusedSwitches(
+            unusedSwitches.stream()
+                .map(
+                    each ->
+                        QueryDetails.UnusedSwitch.of(
+                            each.name, HistoryJson.amount(each.gain), each.settings, each.veto))
+                .collect(toList()))
+        .build();
+  }
+
+  static final class StoredFallback {
+    String operator = "";
+    String reason = "";
+    double share;
+
+    static StoredFallback of(QueryDetails.Fallback fallback) {
+      StoredFallback stored = new StoredFallback();
+      stored.operator = fallback.operator();
+      stored.reason = fallback.reason();
+      stored.share = fallback.share();
+      return stored;
+    }
+  }
+
+  static final class StoredVeto {
+    String candidate = "";
+    String kind = "";
+    String reason = "";
+
+    static StoredVeto of(Veto veto) {
+      StoredVeto stored = new StoredVeto();
+      stored.candidate = veto.candidate().name();
+      stored.kind = veto.kind().name().toLowerCase(Locale.ROOT);
+      stored.reason = veto.reason();
+      return stored;
+    }
+  }
+
+  static final class StoredSwitch {
+    String name = "";
+    double gain;
+    Map<String, String> settings = emptyMap();
+    String veto = "";
+
+    static StoredSwitch of(QueryDetails.UnusedSwitch unused) {
+      StoredSwitch stored = new StoredSwitch();
+      stored.name = unused.name();
+      stored.gain = unused.gain();
+      stored.settings = unused.settings();
+      stored.veto = unused.veto();
+      return stored;
+    }
+  }
+}

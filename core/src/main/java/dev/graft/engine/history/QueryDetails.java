@@ -1,0 +1,136 @@
+package dev.graft.engine.history;
+
+import static java.util.Collections.emptyList;
+
+import com.google.auto.value.AutoValue;
+import dev.graft.engine.Veto;
+import java.util.List;
+import java.util.Map;
+
+/** What the report needs of a query beside its times. It holds no literal and no SQL text. */
+@AutoValue
+public abstract class QueryDetails {
+  QueryDetails() {}
+
+  public static Builder builder() {
+    return new AutoValue_QueryDetails.Builder()
+        .name("")
+        .description("")
+        .callSite("")
+        .action("")
+        .writes("")
+        .application("")
+        .executionId(-1)
+        .rowFingerprints(emptyList())
+        .releasedFingerprint("")
+        .features(emptyList())
+        .fallbacks(emptyList())
+        .vetoes(emptyList())
+        .unusedSwitches(emptyList());
+  }
+
+  /** From {@code spark.graft.query.name}. Any text here is empty if it is not known. */
+  public abstract String name();
+
+  public abstract String description();
+
+  public abstract String callSite();
+
+  public abstract String action();
+
+  /** The table or the path. */
+  public abstract String writes();
+
+  public abstract String application();
+
+  public abstract long executionId();
+
+  /** For a write, what {@code explain()} may show for the DataFrame that it writes. */
+  public abstract List<String> rowFingerprints();
+
+  /** The fingerprint that Graft 0.1.0 gives the query, if that is another. */
+  public abstract String releasedFingerprint();
+
+  /** The keys of the features that were on. */
+  public abstract List<String> features();
+
+  public abstract List<Fallback> fallbacks();
+
+  /** Each candidate in them has only its name. */
+  public abstract List<Veto> vetoes();
+
+  public abstract List<UnusedSwitch> unusedSwitches();
+
+  public abstract Builder toBuilder();
+
+  /** An operator that stock Comet leaves to Spark. */
+  @AutoValue
+  public abstract static class Fallback {
+    Fallback() {}
+
+    public static Fallback of(String operator, String reason, double share) {
+      return new AutoValue_QueryDetails_Fallback(operator, reason, share);
+    }
+
+    public abstract String operator();
+
+    /** Comet's own. An operator that stays only because its input does has that input's reason. */
+    public abstract String reason();
+
+    /** Its estimated share of the query's time. */
+    public abstract double share();
+  }
+
+  /** A switch that is safe in itself and should help, but that the run did not have. */
+  @AutoValue
+  public abstract static class UnusedSwitch {
+    UnusedSwitch() {}
+
+    public static UnusedSwitch of(
+        String name, double gain, Map<String, String> settings, String veto) {
+      return new AutoValue_QueryDetails_UnusedSwitch(name, gain, settings, veto);
+    }
+
+    public abstract String name();
+
+    /** The share of stock Comet's time that it should save. */
+    public abstract double gain();
+
+    public abstract Map<String, String> settings();
+
+    /** Why tuning would not turn it on, or else empty. */
+    public abstract String veto();
+  }
+
+  /** Collects the values of a {@link QueryDetails}. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder name(String name);
+
+    public abstract Builder description(String description);
+
+    public abstract Builder callSite(String callSite);
+
+    public abstract Builder action(String action);
+
+    public abstract Builder writes(String writes);
+
+    public abstract Builder application(String application);
+
+    public abstract Builder releasedFingerprint(String releasedFingerprint);
+
+    public abstract Builder executionId(long executionId);
+
+    public abstract Builder rowFingerprints(List<String> rowFingerprints);
+
+    public abstract Builder features(List<String> features);
+
+    public abstract Builder fallbacks(List<Fallback> fallbacks);
+
+    public abstract Builder vetoes(List<Veto> vetoes);
+
+    public abstract Builder unusedSwitches(List<UnusedSwitch> unusedSwitches);
+
+    public abstract QueryDetails build();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.graft.apps.learning;
+
+import java.nio.file.Path;
+import dev.graft.apps.harness.Sessions;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.apache.spark.sql.Dataset;
+import dev.graft.apps.harness.Output;
+import java.util.stream.Stream;
+import dev.graft.apps.harness.ForkedJvm;
+import dev.graft.apps.harness.Build;
+import org.junit.jupiter.api.Test;
+import org.apache.spark.deploy.SparkSubmit;
+import org.junit.jupiter.api.Tag;
+import dev.graft.apps.harness.HistoryFiles;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.io.TempDir;
+import dev.graft.apps.harness.GraftLog;
+import org.apache.spark.sql.Row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.graft.apps.harness.Plans.analysis;
+import static dev.graft.apps.harness.Sessions.set;
+
+@Tag("learning")
+class PinIT {
+  private static final Path ROOT = Path.of(System.getProperty("spark.graft.history.dir", ""));
+
+  @TempDir Path directory;
+  @RegisterExtension final GraftLog log = new GraftLog();
+  private final SparkSession spark = Sessions.keeping();
+
+  @Test
+  void aPinOutlivesGrowthAndTheHistoryUntilItIsRemoved() throws Exception {
+    String query = "SELECT id %% 3, min(id * 2) FROM range(%d) GROUP BY 1";
+    set(spark, "spark.graft.query.name", "Sum up");
+    HistoryFiles history = runAndSave(query.formatted(10));
+
+    assertThat(graft(0, "pin", "Sum up", "spark").text()).contains(history.fingerprint(), "does not override a veto");
+    history.forget();
+    Dataset<Row> grown = spark.sql(query.formatted(1_000_000_000));
+    assertThat(analysis(grown, "Decision") + " " + analysis(grown, "Basis")).isEqualTo("Spark query_pin");
+
+    assertThat(graft(0, "unpin", history.fingerprint().substring(0, 9)).text()).startsWith("Removed the pin");
+    assertThat(analysis(spark.sql(query.formatted(10)), "Basis")).isEqualTo("estimate");
+  }
+
+  @Test
+  void aPinDoesNotOverrideAVetoAndSaysSo() throws Exception {
+    String query = "SELECT sum(rand(7) * amount) FROM sales";
+    HistoryFiles history = runAndSave(query);
+
+    assertThat(graft(0, "pin", history.fingerprint(), "spark").text()).contains("no effect", "Rand depends on the partitioning");
+    assertThat(analysis(spark.sql(query), "Decision")).isEqualTo("Comet");
+    assertThat(analysis(spark.sql(query), "Evidence")).contains("the pin to spark does not hold");
+
+    assertThat(graft(0, "forget", history.fingerprint()).text()).contains("Runs: 1, verifications: 0, pin: spark", "Deleted " + history.fingerprint());
+    assertThat(history.files()).isEmpty();
+    assertThat(analysis(spark.sql(query), "Evidence")).isEqualTo("0 runs of comet");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
+  void aWriteIsPinnedToASwitchByWhatExplainShowedOfItsRows() throws Exception {
+    Dataset<Row> rows = spark.sql("SELECT id, id % 2 half FROM range(100) WHERE id > 3");
+    String explained = analysis(rows, "Fingerprint");
+    rows.write().partitionBy("half").saveAsTable("halves");
+    rows.write().mode("overwrite").parquet(directory.resolve("other").toString());
+    assertThat(graft(1, "forget", explained).error()).anyMatch(line -> line.contains("Write to spark_catalog.default.halves")).anyMatch(line -> line.contains("is ambiguous"));
+
+    assertThat(graft(0, "pin", "spark_catalog.default.halves", "native-range").text()).contains("to native-range");
+    spark.sql("DROP TABLE halves");
+    rows.write().partitionBy("half").saveAsTable("halves");
+    assertThat(log.at("INFO")).anyMatch(line -> line.contains("to Comet with native-range, on the basis query_pin"));
+  }
+
+  /** A look-up waits for what its query is saving. */
+  private HistoryFiles runAndSave(String query) {
+    spark.sql(query).collect();
+    return new HistoryFiles(ROOT, analysis(spark.sql(query), "Fingerprint"));
+  }
+
+  private Output graft(int status, String command, String... arguments) throws Exception {
+    return new ForkedJvm(directory).expectingStatus(status)
+        .run(SparkSubmit.class, Stream.concat(Stream.of(Build.JAR, command, ROOT.toString()), Stream.of(arguments)).toArray(String[]::new));
+  }
+}
