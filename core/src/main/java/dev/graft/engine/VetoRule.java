@@ -12,14 +12,23 @@ public interface VetoRule {
     return false;
   }
 
-  /** The same rule, without its vetoes of some kinds. */
+    /** The same rule, without its vetoes of some kinds. */
   default VetoRule except(Predicate<Veto.Kind> lifted) {
-    return isExpensive()
-        ? this
-        : candidate -> check(candidate).filter(veto -> !lifted.test(veto.kind()));
+    VetoRule whole = this;
+    return new VetoRule() {
+      @Override
+      public Optional<Veto> check(Candidate candidate) {
+        return whole.check(candidate).filter(veto -> !lifted.test(veto.kind()));
+      }
+
+      @Override
+      public boolean isExpensive() {
+        return whole.isExpensive();
+      }
+    };
   }
 
-  /** A rule that leaves only stock Comet if there is a reason. */
+/** A rule that leaves only stock Comet if there is a reason. */
   static VetoRule allowingOnlyStock(Veto.Kind kind, Optional<String> reason) {
     return candidate ->
         reason.filter(any -> !candidate.isStock()).map(why -> Veto.of(candidate, kind, why));

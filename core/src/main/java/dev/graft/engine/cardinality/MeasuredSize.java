@@ -21,7 +21,8 @@ public abstract class MeasuredSize {
 
   /** Its size if it grows with its sources. */
   public MeasuredSize scaledTo(double sourceRows) {
-    double growth = Math.max(1, sourceRows) / Math.max(1, sourceRows());
+    // A history stores whole numbers.
+    double growth = Math.max(1, Math.rint(sourceRows)) / Math.max(1, Math.rint(sourceRows()));
     return of(RowCounts.bounded(rows() * growth), RowCounts.bounded(bytes() * growth), sourceRows);
   }
 }

@@ -1,5 +1,7 @@
 package dev.graft.apps.learning;
 
+import java.io.IOException;
+
 import dev.graft.apps.harness.ForkedJvm;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import java.nio.file.Path;
@@ -38,7 +40,7 @@ class GrowingBuildSideIT {
         "Comet with broadcast: 700000 rows, broadcast false");
   }
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     try (SparkSession spark = LocalSpark.withComet(Path.of("").toAbsolutePath()).config("spark.memory.offHeap.size", "1g").config("spark.sql.shuffle.partitions", 8).getOrCreate()) {
       spark.sql("CREATE TABLE facts USING parquet AS SELECT id FROM range(0, 4000000, 1, 2)");
       String rows = "SELECT id, %s share, " + TEXT + " text FROM range(0, 700000, 1, 8)";

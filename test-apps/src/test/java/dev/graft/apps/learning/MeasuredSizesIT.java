@@ -25,7 +25,7 @@ class MeasuredSizesIT {
   private static final String ON_NEWEST = "1\\.2\\.0";
 
   /** Spark takes the build side for as large as its table, and the filter leaves ten rows. */
-  private static final String JOIN = "SELECT %s sum(a.%s) FROM events a JOIN (SELECT id FROM events WHERE hash %% 200000 = 7) b ON a.id = b.id";
+  private static final String JOIN = "SELECT %s a.%s FROM events a JOIN (SELECT id FROM events WHERE hash %% 200000 = 7) b ON a.id = b.id";
 
   private final SparkSession spark = Sessions.stock();
 
@@ -59,7 +59,7 @@ class MeasuredSizesIT {
   @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = ON_NEWEST)
   void theSecondRunBroadcastsASmallSideAndDoesNotShuffleTheLargeOne() {
-    SparkSession tuned = TunedSessions.favouring("broadcast");
+    SparkSession tuned = broadcasting();
     String query = JOIN.formatted("", "a");
     Dataset<Row> first = tuned.sql(query);
     List<Row> rows = first.collectAsList();
@@ -67,7 +67,7 @@ class MeasuredSizesIT {
 
     assertThat(analysis(first, "Decision")).isEqualTo("Comet");
     assertThat(analysis(second, "Decision")).isEqualTo("Comet with broadcast");
-    assertThat(second.collectAsList()).isEqualTo(rows);
+    assertThat(second.collectAsList()).isNotEmpty().containsExactlyInAnyOrderElementsOf(rows);
     assertThat(Plans.names(second)).contains("CometBroadcastHashJoinExec");
     assertThat(Plans.nodes(second.queryExecution().executedPlan())).filteredOn(Exchange.class::isInstance).allMatch(exchange -> exchange.outputPartitioning().numPartitions() == 1);
     assertThat(analysis(tuned.sql(query), "Decision")).isEqualTo("Comet with broadcast");
@@ -77,7 +77,7 @@ class MeasuredSizesIT {
   @EnabledIfSystemProperty(named = "comet.version", matches = ON_NEWEST)
   @CsvSource({"/*+ MERGE(b) */, b, spark.unrelated", "'', c, spark.sql.autoBroadcastJoinThreshold", "'', d + rand(7), spark.unrelated"})
   void aHintAThresholdAndThePartitioningStand(String hint, String column, String key) {
-    SparkSession tuned = set(TunedSessions.favouring("broadcast"), key, 10 << 20);
+    SparkSession tuned = set(broadcasting(), key, 10 << 20);
     tuned.sql(JOIN.formatted(hint, column)).collect();
     Dataset<Row> second = tuned.sql(JOIN.formatted(hint, column));
 
@@ -96,5 +96,10 @@ class MeasuredSizesIT {
     assertThat(analysis(first, "Veto")).contains("a broadcast");
     assertThat(analysis(leaving.sql(query.formatted(10)), "Decision")).isEqualTo("Spark");
     assertThat(analysis(leaving.sql(query.formatted(900_000)), "Veto")).contains("a broadcast");
+  }
+
+  /** Spark would broadcast so small a table by itself. */
+  private static SparkSession broadcasting() {
+    return set(TunedSessions.favouring("broadcast"), "spark.sql.sources.fileCompressionFactor", 100);
   }
 }

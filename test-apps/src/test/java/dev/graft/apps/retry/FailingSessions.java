@@ -6,7 +6,7 @@ import static dev.graft.apps.harness.Sessions.set;
 import dev.graft.agent.runtime.GraftRuntime;
 import dev.graft.agent.spark.engine.CometIntegration;
 import dev.graft.agent.spark.history.HistoryManager;
-import dev.graft.agent.spark.history.RecentFailures;
+import dev.graft.agent.spark.history.InMemoryHistory;
 import dev.graft.apps.harness.Sessions;
 import java.lang.reflect.Field;
 import java.util.function.LongConsumer;
@@ -53,8 +53,8 @@ final class FailingSessions {
   private static void forgetFailures() throws ReflectiveOperationException {
     Field histories = CometIntegration.class.getDeclaredField("histories");
     histories.setAccessible(true);
-    Field failures = HistoryManager.class.getDeclaredField("failures");
+    Field failures = HistoryManager.class.getDeclaredField("inMemory");
     failures.setAccessible(true);
-    failures.set(histories.get(GraftRuntime.get().comet()), new RecentFailures());
+    failures.set(histories.get(GraftRuntime.get().comet()), new InMemoryHistory());
   }
 }

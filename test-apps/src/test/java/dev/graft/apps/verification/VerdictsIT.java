@@ -2,6 +2,7 @@ package dev.graft.apps.verification;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import java.util.Random;
 import dev.graft.apps.harness.Sessions;
 import org.apache.spark.sql.Dataset;
@@ -38,7 +39,7 @@ class VerdictsIT {
   @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
       SELECT id, if(id = 777 AND PLANTED, v + 1, v) v FROM million                            | in column 2 (v). Rows on Spark: 1,000,000, on Comet: 1,000,000
       SELECT id, v FROM million WHERE if(id = 777, NOT PLANTED, true)                         | on Comet: 999,999
-      SELECT id FROM million LATERAL VIEW explode(array_repeat(1, if(id = 777 AND PLANTED, 2, 1))) | on Comet: 1,000,001
+      SELECT id FROM million LATERAL VIEW explode(array_repeat(1, if(id = 777 AND PLANTED, 2, 1))) AS copy | on Comet: 1,000,001
       SELECT id, if(id < 2 AND PLANTED, 7 - v, v) FROM million                                | its values are in other rows
       SELECT id, sqrt(x) + if(id = 777 AND PLANTED, 0.001, 0) root FROM million               | in column 2 (root).
       SELECT id, sqrt(if(id < 2 AND PLANTED, 1 - id, id)) FROM sales                          | its values are in other rows

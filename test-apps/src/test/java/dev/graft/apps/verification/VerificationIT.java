@@ -39,7 +39,7 @@ class VerificationIT {
 
   @Test
   void explainRunsNothingAndOnlyTheFirstRunPays() {
-    String query = "SELECT max(length(checked_on(long(day))) * day) FROM days";
+    String query = "SELECT max(length(checked_on(bigint(day))) * day) FROM days";
     assertThat(analysis(spark.sql(query), "Verification")).isEqualTo("due before the query runs");
     assertThat(CALLS).hasValue(0);
     set(spark, "spark.graft.verify.share", 0);
@@ -63,7 +63,7 @@ class VerificationIT {
 
   @Test
   void aPinnedEngineIsNotVerified() {
-    set(spark, Sessions.MODE, "comet").sql("SELECT count(checked_on(long(day))) FROM days").collect();
+    set(spark, Sessions.MODE, "comet").sql("SELECT count(checked_on(bigint(day))) FROM days").collect();
     assertThat(CALLS).hasValue(10);
   }
 
@@ -94,7 +94,7 @@ class VerificationIT {
   }
 
   @Test
-  void anObservationSeesOnlyTheQueryItself() {
+  void anObservationSeesOnlyTheQueryItself() throws Exception {
     Observation observation = new Observation();
     Dataset<Row> query = spark.table("sales").where("amount < 99").observe(observation, functions.expr("count(1) AS rows")).groupBy("item").count();
     query.collect();
@@ -123,7 +123,7 @@ class VerificationIT {
       return id;
     };
     spark.udf().register("cancelling", cancelling, DataTypes.LongType);
-    String query = "SELECT cancelling(long(day)) FROM days WHERE day = 3";
+    String query = "SELECT cancelling(bigint(day)) FROM days WHERE day = 3";
     spark.sparkContext().setJobGroup("verified", "a test", false);
     try {
       assertThatThrownBy(() -> spark.sql(query).collect()).hasMessageContaining("cancelled");

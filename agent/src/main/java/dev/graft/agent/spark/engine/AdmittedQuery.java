@@ -47,6 +47,7 @@ final class AdmittedQuery {
   private Optional<Failure> failure = Optional.empty();
   private boolean hasStockPlan = true;
   private MeasuredSizes sizes = MeasuredSizes.NONE;
+  private boolean hasSameLiterals;
   private @Nullable QueryRecord record;
 
   AdmittedQuery(
@@ -131,7 +132,14 @@ final class AdmittedQuery {
     QueryRecord found = new QueryRecord(this, estimated, histories);
     record = found;
     sizes = found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE);
+    hasSameLiterals = found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent();
     return found;
+  }
+
+  /** Takes sizes that this very query has just been measured at. */
+  void setCurrentSizes(MeasuredSizes measured) {
+    sizes = measured;
+    hasSameLiterals = true;
   }
 
   QueryRecord record() {
@@ -144,8 +152,7 @@ final class AdmittedQuery {
 
   /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
   private Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
-    return hasMeasuredSizes() && record().stored.filter(HistoryAdvisor::hasSameLiterals).isPresent()
-        ? Optional.of(describe(candidate))
+    return hasMeasuredSizes() && hasSameLiterals ? Optional.of(describe(candidate))
         : Optional.empty();
   }
 

@@ -1,5 +1,10 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.engine.Veto;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.agent.spark.plan.SizeRecorder;
+import java.util.Optional;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.verification.DigestQuery;
@@ -61,6 +66,14 @@ final class DigestExecution implements DigestRunner {
     } finally {
       context.setLocalProperty(DESCRIPTION, description);
     }
+  }
+
+  @Override
+  public Optional<Veto> vetoOfSpark(Optional<SparkPlan> executed) {
+    executed.ifPresent(plan -> query.setCurrentSizes(new SizeRecorder(query.describe(Candidate.COMET), MeasuredSizes.NONE, 0, false).read(plan)));
+    return query.vetoRules(false).stream()
+        .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
+        .filter(Optional::isPresent).map(Optional::get).findFirst();
   }
 
   private InternalRow aggregate(SparkPlan plan, DigestQuery digest) {

@@ -60,19 +60,8 @@ final class QueryVerifier {
 
   private Verification.Builder compare(AdmittedQuery query, Candidate candidate, String name) {
     try {
-      // A run on Spark that could kill the driver is no check.
-      Optional<Veto> unsafe =
-          query.vetoRules(false).stream()
-              .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
-              .filter(Optional::isPresent)
-              .map(Optional::get)
-              .findFirst();
-      return unsafe.isPresent()
-          ? RowComparison.inconclusive(unsafe.get().toString())
-          : new RowComparison(
-                  query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin))
-              .run();
-    } catch (Throwable e) {
+      return new RowComparison(query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin)).run();
+} catch (Throwable e) {
       Optional<Failure> failure = FailureClassifier.of(e);
       if (!failure.isPresent()) {
         throw e;

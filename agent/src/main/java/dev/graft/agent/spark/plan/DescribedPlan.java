@@ -16,17 +16,17 @@ public final class DescribedPlan {
   public final List<Operator> operators;
 
   /** For each operator, the estimated rows of the sources below it. */
-  final Map<SparkPlan, Double> sourceRows;
+  final IdentityHashMap<SparkPlan, Double> sourceRows;
 
   private final Map<Operator, SparkPlan> nodes;
-  private final Map<SparkPlan, Operator> descriptions = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, Operator> descriptions = new IdentityHashMap<>();
   private final Map<Operator, Operator> parents = new HashMap<>();
 
   DescribedPlan(
       SparkPlan prepared,
       Operator root,
       Map<Operator, SparkPlan> nodes,
-      Map<SparkPlan, Double> sourceRows) {
+      IdentityHashMap<SparkPlan, Double> sourceRows) {
     this.sourceRows = sourceRows;
     this.prepared = prepared;
     this.root = root;

@@ -23,7 +23,7 @@ import org.apache.spark.unsafe.hash.Murmur3_x86_32;
  * their literals, or in their tables' names, share a key.
  */
 final class OperatorKeys {
-  private final Map<SparkPlan, Integer> known = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, Integer> known = new IdentityHashMap<>();
 
   /** It is empty for an operator that is not measured, because its rows follow from its inputs'. */
   Optional<String> of(SparkPlan node) {

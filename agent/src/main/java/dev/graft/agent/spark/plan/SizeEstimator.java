@@ -50,7 +50,7 @@ final class SizeEstimator {
   private final OperatorKeys keys = new OperatorKeys();
 
   /** For each operator, the estimated rows of the sources below it. */
-  final Map<SparkPlan, Double> sourceRows = new IdentityHashMap<>();
+  final IdentityHashMap<SparkPlan, Double> sourceRows = new IdentityHashMap<>();
 
   SizeEstimator(SQLConf conf, ColumnLineage lineage, double defaultRows, MeasuredSizes measured) {
     this.conf = conf;

@@ -59,7 +59,7 @@ public final class SizeRecorder {
   private final class Pass {
     final Map<String, MeasuredSize> sizes = new HashMap<>();
     private final OperatorKeys keys = new OperatorKeys();
-    private final Map<SparkPlan, Boolean> visited = new IdentityHashMap<>();
+    private final IdentityHashMap<SparkPlan, Boolean> visited = new IdentityHashMap<>();
 
     /** Takes how often the operator's stage has run. Returns whether a row came that far. */
     boolean visit(SparkPlan plan, int passes) {

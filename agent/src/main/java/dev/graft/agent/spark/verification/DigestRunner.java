@@ -1,5 +1,8 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.engine.Veto;
+import java.util.Optional;
+
 import dev.graft.engine.Candidate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,4 +16,7 @@ public interface DigestRunner {
 
   /** Runs the plan as it is, and returns the one row of its digest. */
   InternalRow digest(Candidate candidate, SparkPlan plan, DigestQuery digest);
+
+  /** Why a run on Spark could fail the job. Takes Comet's plan if that has run, for its sizes. */
+  Optional<Veto> vetoOfSpark(Optional<SparkPlan> executed);
 }

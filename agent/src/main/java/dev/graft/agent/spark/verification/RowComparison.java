@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.engine.Veto;
+
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -62,29 +64,34 @@ public final class RowComparison {
     DigestQuery digest = new DigestQuery(output, defined);
     Supplier<InternalRow> onSpark =
         () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
-    InternalRow spark = onSpark.get();
+        // Comet runs first, because its sizes tell whether Spark's heap is enough.
     SparkPlan plan = runner.plan(candidate, part);
-    InternalRow comet;
+    InternalRow comet = null;
+    String failure = "";
     try {
       comet = runner.digest(candidate, plan, digest);
     } catch (Throwable e) {
-      Optional<Failure> failure =
-          FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
-      if (!failure.isPresent()) {
+      Optional<Failure> own = FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+      if (!own.isPresent()) {
         throw e;
       }
-      return Verification.builder(
-              Verification.Verdict.DIFFERS, "it failed " + failure.get().description())
-          .sparkRows(DigestQuery.count(spark))
-          .fedBy(ColumnSources.of(plan, output));
+      failure = "it failed " + own.get().description();
+    }
+    Optional<Veto> unsafe = runner.vetoOfSpark(comet == null ? Optional.empty() : Optional.of(plan));
+    if (unsafe.isPresent()) {
+      return inconclusive(unsafe.get().toString());
+    }
+    InternalRow spark = onSpark.get();
+    if (comet == null) {
+      return Verification.builder(Verification.Verdict.DIFFERS, failure).sparkRows(DigestQuery.count(spark)).fedBy(ColumnSources.of(plan, output));
     }
 
-    SortedSet<Integer> wrong = digest.differences(spark, comet, true);
+SortedSet<Integer> wrong = digest.differences(spark, comet, true);
     Verification.Builder result;
     if (!wrong.isEmpty()) {
       result =
           digest.differences(spark, onSpark.get(), true).isEmpty()
-              ? difference(wrong.tailSet(0), output, runner.plan(candidate, part))
+              ? difference(wrong.tailSet(0), output, plan)
               : inconclusive(
                   "Spark's own rows changed between two runs, so its source or a function is not stable");
     } else if (!digest.differences(spark, comet, false).isEmpty()) {

@@ -198,7 +198,7 @@ final class HeapVeto implements VetoRule {
         .apply(candidate)
         .flatMap(plan -> plan.operator(input))
         .filter(Operator::isMeasured)
-        .map(earlier -> bound.limit(GROWTH * Math.max(1, earlier.rows())))
+        .map(earlier -> bound.scaledTo(GROWTH * Math.max(1, earlier.rows())))
         .orElse(bound);
   }
 
