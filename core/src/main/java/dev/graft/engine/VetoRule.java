@@ -12,7 +12,7 @@ public interface VetoRule {
     return false;
   }
 
-    /** The same rule, without its vetoes of some kinds. */
+  /** The same rule, without its vetoes of some kinds. */
   default VetoRule except(Predicate<Veto.Kind> lifted) {
     VetoRule whole = this;
     return new VetoRule() {
@@ -28,7 +28,7 @@ public interface VetoRule {
     };
   }
 
-/** A rule that leaves only stock Comet if there is a reason. */
+  /** A rule that leaves only stock Comet if there is a reason. */
   static VetoRule allowingOnlyStock(Veto.Kind kind, Optional<String> reason) {
     return candidate ->
         reason.filter(any -> !candidate.isStock()).map(why -> Veto.of(candidate, kind, why));

@@ -114,6 +114,7 @@ class DecisionTest {
             Spark operators: 1
             Transitions: 1
             Estimated rows: 5,000 read, 20 in the result
+            Sizes: estimated
             """);
   }
 

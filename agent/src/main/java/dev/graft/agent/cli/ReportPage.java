@@ -23,7 +23,7 @@ import java.util.Map;
  * The report: a summary first, and then each query. It has no script, and its policy lets a browser
  * fetch nothing.
  */
-final class ReportPage {
+public final class ReportPage {
   private static final int MAX_PROBLEMS = 50;
   private static final int MAX_REASONS = 15;
   private static final int MAX_NAMED_QUERIES = 5;
@@ -38,7 +38,7 @@ final class ReportPage {
   }
 
   /** Takes the history directory, for the commands that it shows. */
-  static String of(ReportSummary summary, String directory) throws IOException {
+  public static String of(ReportSummary summary, String directory) throws IOException {
     ReportPage report = new ReportPage(summary);
     report.addHead();
     report.addFigures();

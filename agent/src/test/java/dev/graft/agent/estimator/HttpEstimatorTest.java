@@ -44,7 +44,7 @@ class HttpEstimatorTest {
         .isEqualTo(Cost.of(3, 4));
     String plan =
         "[{'name':'Scan','kind':'SCAN','engine':'SPARK','rows':0.0,'bytes':0.0,'tasks':1.0,"
-            + "'partitions':1.0,'files':0.0,'sizeUnknown':false,'columns':{},'expressions':{},"
+            + "'partitions':1.0,'files':0.0,'sizeUnknown':false,'measured':false,'columns':{},'expressions':{},"
             + "'inputs':[],'subqueries':[]}]";
     assertThat(request.replace('"', '\''))
         .isEqualTo(

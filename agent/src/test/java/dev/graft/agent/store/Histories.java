@@ -26,7 +26,7 @@ final class Histories {
             .inputBytes(1e9)
             .outcome(Run.Outcome.FINISHED)
             .millis(1200)
-            .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
+            .laterFields(Map.of("peakBytes", "4096"))
             .build();
     return QueryHistory.of(query, "nightly \"é\"", List.of("shop.sales"), List.of(run));
   }

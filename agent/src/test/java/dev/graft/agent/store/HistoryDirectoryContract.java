@@ -1,5 +1,12 @@
 package dev.graft.agent.store;
 
+import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.engine.Veto;
+import dev.graft.engine.history.Verification;
+import dev.graft.engine.history.QueryDetails;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.cardinality.MeasuredSize;
+
 import static dev.graft.agent.store.Histories.QUERY;
 import static dev.graft.agent.store.Histories.ids;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -83,16 +90,16 @@ abstract class HistoryDirectoryContract {
 
   @Test
   void theFieldsOfALaterReleaseOutliveAMerge() throws IOException {
-    plant(QUERY + "_a.json", FORMAT_2.replace("\"cold\"", "\"sizes\":{\"scan\":[1,2]},\"cold\""));
+    plant(QUERY + "_a.json", FORMAT_2.replace("\"cold\"", "\"spills\":{\"scan\":[1,2]},\"cold\""));
     directory.save(Histories.of(QUERY, "new"));
     assertThat(directory.read(QUERY).runs().get(1).laterFields())
-        .isEqualTo(Map.of("sizes", "{\"scan\":[1,2]}"));
+        .containsEntry("spills", "{\"scan\":[1,2]}");
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"\"job\" | \"pin\":1,\"job\" | new old", "\"estimate\" | \"verification\" | new"})
+      value = {"\"job\" | \"pin\":1,\"job\" | new old", "\"estimate\" | \"later\" | new"})
   void aFileThatIsOnlyPartlyUnderstoodIsReadAndLeftInPlace(String known, String later, String runs)
       throws IOException {
     Path file = plant(QUERY + "_a.json", FORMAT_2.replace(known, later));
@@ -102,7 +109,7 @@ abstract class HistoryDirectoryContract {
   }
 
   @Test
-  void aFailureIsStoredWithItsCause() throws IOException {
+  void everyFieldIsStored() throws IOException {
     QueryHistory failed =
         QueryHistory.of(
             QUERY,
@@ -114,10 +121,28 @@ abstract class HistoryDirectoryContract {
                     .failure(Optional.of(Failure.of("a.B", Failure.Cause.LOST_NODE)))
                     .driver("1@host")
                     .elapsedMillis(7)
-                    .sparkVeto("memory")
-                    .build()));
+                    .sparkVeto("memory").engine("mixed").relativeCost(0.5).planningMillis(3)
+ .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
+ .details(Optional.of(QueryDetails.builder().name("name").callSite("Job.java:1").executionId(4)
+   .fallbacks(List.of(QueryDetails.Fallback.of("Scan", "CSV", 0.5))).vetoes(List.of(Veto.of(Candidate.SPARK, Veto.Kind.MEMORY, "heap")))
+   .unusedSwitches(List.of(QueryDetails.UnusedSwitch.of("top-k", 0.1, Map.of("key", "true"), ""))).build()))
+ .build()))
+ .withVerifications(List.of(Verification.builder(Verification.Verdict.DIFFERS, "").startedAt(1).candidate("comet").settings(2).millis(3).sparkRows(4).columns(List.of("column 1")).build()));
     directory.save(failed);
     assertThat(directory.read(QUERY)).isEqualTo(failed);
+  }
+
+  @Test
+  void aPinSurvivesSavesAndHoldsAtAnySizeUntilItIsRemoved() throws IOException {
+    QueryFingerprint grown = QueryFingerprint.of(0xabc0000000000001L, 1e15);
+    directory.editor().pin(QUERY, "spark");
+    directory.save(Histories.of(QUERY, "run"));
+    directory.editor().pin(QUERY, "csv-input+top-k");
+    assertThat(directory.editor().forget(directory.read(QUERY))).hasSize(1);
+    assertThat(directory.read(grown).pin()).contains("csv-input+top-k");
+    directory.editor().unpin(grown);
+    assertThat(names()).isEmpty();
+    assertThat(warnings).isEmpty();
   }
 
   @Test

@@ -9,7 +9,8 @@ import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.history.LearningPolicy;
 import dev.graft.engine.history.QueryHistory;
-import dev.graft.engine.history.QuerySavings;
+import dev.graft.engine.report.QueryReport;
+import dev.graft.engine.report.ReportSummary;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -39,11 +40,13 @@ public class HistoryFuzzTest {
     }
     String evidence =
         new LearningPolicy(history, 1, 1, DEFAULTS)
-            .explore(List.of(Candidate.COMET, Candidate.SPARK), false)
+            .explore(List.of(Candidate.COMET, Candidate.SPARK), engine -> false)
             .evidence();
     assertThat(evidence).doesNotContain("NaN", "Infinity");
     if (!history.runs().isEmpty()) {
-      assertThat(ReportPage.of(List.of(new QuerySavings(history))))
+      ReportSummary summary = new ReportSummary();
+      summary.add(new QueryReport(history));
+      assertThat(ReportPage.of(summary, "history"))
           .doesNotContain("NaN%", "NaN s", "\"NaN", "<hostile");
     }
     assertThat(HistoryJson.read(Histories.QUERY, HistoryJson.write(history)).history)

@@ -107,7 +107,12 @@ final class CandidateComparison {
     // The mean of what the challenger wins, where a loss counts as nothing.
     double gain = spread * Math.log1p(Math.exp(-(score() + MARGIN) / spread));
     double loss = Math.exp(expected.mean + square(expected.deviation()) / 2) - 1;
-    return gain * laterRuns - LEAST_WINS * loss - TRIAL_RISK;
+    return gain * laterRuns - LEAST_WINS * Math.max(0, loss) - TRIAL_RISK;
+  }
+
+  /** Whether it would have to be more than one deviation better than expected to win. */
+  boolean isLongShot() {
+    return score() - expected.deviation() >= -MARGIN;
   }
 
   /** The time of a trial, in runs of the incumbent. */

@@ -85,6 +85,8 @@ public final class LearningPolicy {
                 series.cold ? isCold.test(each.challenger.engine()) : !isCold.test(usual.engine()))
         .filter(each -> !history.keepsCancelling(each.challenger))
         .filter(each -> each.valueOfTrial(laterRuns) > 0 && budget.affords(each.expectedCost()))
+        // A long shot gets only what overflows the budget.
+        .filter(each -> !each.isLongShot() || budget.isFull() || series.isWarmUp(last))
         .max(comparingDouble(each -> each.valueOfTrial(laterRuns)))
         .map(each -> recommend(each.challenger, DecisionBasis.TRIAL, settled.evidence()))
         .orElse(settled);

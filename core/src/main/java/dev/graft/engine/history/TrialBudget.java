@@ -37,6 +37,10 @@ final class TrialBudget {
     return balance > 0 && balance >= Math.min(runs, RESERVE);
   }
 
+  boolean isFull() {
+    return balance >= RESERVE;
+  }
+
   private static double usualPace(List<Run> runs) {
     double[] paces =
         runs.stream()

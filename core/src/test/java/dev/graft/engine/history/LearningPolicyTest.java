@@ -56,7 +56,7 @@ class LearningPolicyTest {
   void aWrongFallbackIsUndone() {
     query.estimate = 0.7;
     assertThat(query.next().candidate()).isEqualTo(SPARK);
-    assertThat(query.run(8, times(1000, 2000)).settled()).isEqualTo(COMET);
+    assertThat(query.run(40, times(1000, 2000)).settled()).isEqualTo(COMET);
   }
 
   @ParameterizedTest
@@ -110,7 +110,7 @@ class LearningPolicyTest {
 
   @Test
   void anOverdueChoiceStaysIfStockCometHasFailed() {
-    query.estimate = 0.9;
+    query.estimate = 0.99;
     query.run(2, times(1000, 1000)).record(query.next(), Outcome.FAILED, 0);
     query.record(query.next(), Outcome.STARTED, 0);
 
@@ -149,7 +149,7 @@ class LearningPolicyTest {
 
   @Test
   void aBarHoldsAgainstANewEstimate() {
-    query.estimate = 0.9;
+    query.estimate = 0.99;
     query.run(2, times(1000, 1000)).record(query.next(), Outcome.STARTED, 0);
     query.estimate = 2;
     assertThat(query.next().candidate()).isEqualTo(SPARK);

@@ -1,7 +1,5 @@
 package dev.graft.apps.benchmark;
 
-import dev.graft.engine.cardinality.MeasuredSize;
-import dev.graft.engine.cardinality.MeasuredSizes;
 import static java.util.stream.Collectors.toMap;
 
 import dev.graft.agent.store.HistoryDirectory;
@@ -9,6 +7,8 @@ import dev.graft.agent.store.HistoryStore;
 import dev.graft.agent.support.Log;
 import dev.graft.apps.session.LocalSpark;
 import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
@@ -96,7 +96,13 @@ public final class HistoryBenchmark {
             .inputBytes(1e9)
             .outcome(Run.Outcome.FINISHED)
             .millis(60_000)
-            .sizes(MeasuredSizes.of(IntStream.range(0, 50).boxed().collect(toMap(Integer::toHexString, any -> MeasuredSize.of(1e7, 1e9, 1e8))), 1));
+            .sizes(
+                MeasuredSizes.of(
+                    IntStream.range(0, 50)
+                        .boxed()
+                        .collect(
+                            toMap(Integer::toHexString, any -> MeasuredSize.of(1e7, 1e9, 1e8))),
+                    1));
     return QueryHistory.of(
         query,
         "nightly",

@@ -59,7 +59,9 @@ final class QueryTimer {
     setups.forEach(setup -> rows.put(setup, digest(setup)));
 
     double estimate = Double.parseDouble(analysis.group(1));
-    boolean sentBack = explained.contains("\nDecision: Spark") && !explained.contains("Reason: Comet converts no operator");
+    boolean sentBack =
+        explained.contains("\nDecision: Spark")
+            && !explained.contains("Reason: Comet converts no operator");
     Map<SessionSetup, List<Double>> times = time(setups, rounds);
     Measurement first = new Measurement(name, estimate, sentBack, rows, times, Map.of());
     return first.deservesRerun()

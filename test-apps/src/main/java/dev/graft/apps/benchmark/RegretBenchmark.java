@@ -41,8 +41,7 @@ public final class RegretBenchmark implements Callable<Integer> {
       description = "Queries that this directory holds for the same jar are not run again.")
   private Path results;
 
-  
-@Parameters(
+  @Parameters(
       paramLabel = "QUERY",
       defaultValue = "(?!etl-).*",
       description =
@@ -64,11 +63,10 @@ public final class RegretBenchmark implements Callable<Integer> {
     int jar = Arrays.hashCode(Files.readAllBytes(Path.of(System.getProperty("graft.jar"))));
     String run = String.format("comet-%s-scale-%s-rounds-%d-jar-%08x", comet, scale, rounds, jar);
     Path directory = Files.createDirectories(results.resolve(run));
-    
-List<String> missing = new ArrayList<>();
+
+    List<String> missing = new ArrayList<>();
     for (String name : names) {
-      if (!Files.exists(file(directory, name))
-          ) {
+      if (!Files.exists(file(directory, name))) {
         missing.add(name);
       }
     }
@@ -92,13 +90,12 @@ List<String> missing = new ArrayList<>();
             });
     String title = measured.size() + " queries on Comet " + comet;
     Files.writeString(directory.resolve("estimates.svg"), Chart.draw(title, measured));
-    
-System.out.println("\nThe chart is in " + directory.toAbsolutePath());
+
+    System.out.println("\nThe chart is in " + directory.toAbsolutePath());
     return measured.stream().anyMatch(Report::hasWrongRows) ? 1 : 0;
   }
 
-  private void measure(List<String> names, Path directory)
-      throws IOException {
+  private void measure(List<String> names, Path directory) throws IOException {
     SparkSession spark = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate();
     System.out.println("Generating the tables, unless they are there");
     Workload workload = new Workload(spark, names, scale);
@@ -123,8 +120,7 @@ System.out.println("\nThe chart is in " + directory.toAbsolutePath());
     spark.stop();
   }
 
-  
-private static Measurement read(Path directory, String name) throws IOException {
+  private static Measurement read(Path directory, String name) throws IOException {
     return JSON.readValue(file(directory, name).toFile(), Measurement.class);
   }
 

@@ -1,10 +1,7 @@
 package dev.graft.apps.benchmark;
 
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
@@ -16,20 +13,18 @@ enum SessionSetup {
   REVERT(on("spark.comet.exec.transitionRevert.enabled")),
   GRAFT(on("spark.comet.cbo.enabled")),
   TUNED(on("spark.graft.tuning.enabled")),
-  
-/** The switches that usually win, on for every query, whether or not they are safe for it. */
+
+  /** The switches that usually win, on for every query, whether or not they are safe for it. */
   FIXED_SWITCHES(fixedSwitches());
 
-  
-@SuppressWarnings("ImmutableEnumChecker") // Nothing changes it.
+  @SuppressWarnings("ImmutableEnumChecker") // Nothing changes it.
   private final Map<String, String> settings;
 
   SessionSetup(Map<String, String> settings) {
     this.settings = settings;
   }
 
-  
-void applyTo(SparkSession spark) {
+  void applyTo(SparkSession spark) {
     for (SessionSetup other : values()) {
       other.settings.keySet().forEach(key -> spark.conf().unset(key));
     }

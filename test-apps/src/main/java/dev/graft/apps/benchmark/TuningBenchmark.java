@@ -73,13 +73,14 @@ public final class TuningBenchmark implements Callable<Integer> {
         LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).getOrCreate()) {
       Workload workload = new Workload(spark, names, scale);
       for (String name : names) {
-        
-suites
+
+        suites
             .computeIfAbsent(Queries.suiteOf(name), unused -> new ArrayList<>())
             .add(
                 measure(
                     Workload.shortName(name),
-                    new QueryTimer(workload.sessionOf(name), Workload.text(name), names.indexOf(name)),
+                    new QueryTimer(
+                        workload.sessionOf(name), Workload.text(name), names.indexOf(name)),
                     FIXED_SWITCHES));
       }
       if (includesSlowCases) {
@@ -108,7 +109,9 @@ suites
           measure(
               name,
               new QueryTimer(
-                  spark, SlowCases.setUp(spark, name, Path.of("benchmark", name).toAbsolutePath()), results.size()),
+                  spark,
+                  SlowCases.setUp(spark, name, Path.of("benchmark", name).toAbsolutePath()),
+                  results.size()),
               SPARK));
     }
     System.out.printf(

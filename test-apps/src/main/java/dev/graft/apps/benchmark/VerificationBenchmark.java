@@ -1,27 +1,29 @@
 package dev.graft.apps.benchmark;
 
-import java.io.IOException;
-import org.apache.spark.sql.execution.QueryExecution;
-import picocli.CommandLine;
-import dev.graft.apps.session.LocalSpark;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import dev.graft.apps.data.Queries;
-import org.apache.spark.sql.execution.ExplainMode;
-import java.util.TreeMap;
-import java.util.Map;
+import dev.graft.apps.session.LocalSpark;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import org.apache.spark.sql.SparkSession;
-import java.util.Locale;
-import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Verifies each query, counts the verdicts, and times what that costs in the first run and in later ones. */
+/**
+ * Verifies each query, counts the verdicts, and times what that costs in the first run and in later
+ * ones.
+ */
 @Command(name = "benchmark", mixinStandardHelpOptions = true, showDefaultValues = true)
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 public final class VerificationBenchmark implements Callable<Integer> {
@@ -30,10 +32,16 @@ public final class VerificationBenchmark implements Callable<Integer> {
   @Option(names = "--scale", defaultValue = "1", description = "The scale factor.")
   private double scale;
 
-  @Option(names = "--timed", defaultValue = "q\\d+", description = "The queries that are also timed.")
+  @Option(
+      names = "--timed",
+      defaultValue = "q\\d+",
+      description = "The queries that are also timed.")
   private String timed;
 
-  @Parameters(paramLabel = "QUERY", defaultValue = ".*", description = "Regular expressions over names, or .sql files over TPC-H.")
+  @Parameters(
+      paramLabel = "QUERY",
+      defaultValue = ".*",
+      description = "Regular expressions over names, or .sql files over TPC-H.")
   private List<String> wanted;
 
   private double allowed;
@@ -49,7 +57,10 @@ public final class VerificationBenchmark implements Callable<Integer> {
   public Integer call() throws IOException {
     List<String> names = Workload.matching(wanted);
     Map<String, Integer> verdicts = new TreeMap<>();
-    try (SparkSession root = LocalSpark.withComet(Path.of("benchmark").toAbsolutePath()).config("spark.comet.cbo.speedupThreshold", 0).getOrCreate()) {
+    try (SparkSession root =
+        LocalSpark.withComet(Path.of("benchmark").toAbsolutePath())
+            .config("spark.comet.cbo.speedupThreshold", 0)
+            .getOrCreate()) {
       Workload workload = new Workload(root, names, scale);
       showMemory(root);
       for (String name : names) {
@@ -63,7 +74,12 @@ public final class VerificationBenchmark implements Callable<Integer> {
         }
       }
     }
-    System.out.printf(Locale.ROOT, "%s%nA verifying run takes %.2f of one run on Spark and two on Comet. A later run takes %.2f of one on Comet%n", verdicts, verifying / allowed, later / onComet);
+    System.out.printf(
+        Locale.ROOT,
+        "%s%nA verifying run takes %.2f of one run on Spark and two on Comet. A later run takes %.2f of one on Comet%n",
+        verdicts,
+        verifying / allowed,
+        later / onComet);
     return 0;
   }
 
@@ -73,8 +89,13 @@ public final class VerificationBenchmark implements Callable<Integer> {
     QueryExecution query = spark.sql(text).queryExecution();
     query.toRdd();
     spark.conf().unset(VERIFY);
-    return query.explainString(ExplainMode.fromString("simple")).lines().filter(line -> line.startsWith("Verification: ") || line.contains("rows differ"))
-        .map(line -> line.replace("Verification: ", "").replace("Reason: ", "differs: ")).findFirst().orElse("none, because Comet converts nothing");
+    return query
+        .explainString(ExplainMode.fromString("simple"))
+        .lines()
+        .filter(line -> line.startsWith("Verification: ") || line.contains("rows differ"))
+        .map(line -> line.replace("Verification: ", "").replace("Reason: ", "differs: "))
+        .findFirst()
+        .orElse("none, because Comet converts nothing");
   }
 
   /** A write has a fingerprint of its own, so it is verified afresh. */
@@ -94,12 +115,22 @@ public final class VerificationBenchmark implements Callable<Integer> {
 
   /** Tasks share the heap in local mode, so this takes what survives the young collections. */
   private static void showMemory(SparkSession spark) {
-    List<MemoryPoolMXBean> old = ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported()).toList();
+    List<MemoryPoolMXBean> old =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
+            .toList();
     for (long rows : new long[] {200_000, 2_000_000, 20_000_000}) {
       System.gc();
       old.forEach(MemoryPoolMXBean::resetPeakUsage);
-      String verdict = verdictOn(spark, "SELECT /*+ REPARTITION(2, id) */ id, string(id) FROM range(" + rows + ")");
-      System.out.printf(Locale.ROOT, "%,d rows: %s, with at most %.0f MB of old heap%n", rows, verdict, old.stream().mapToLong(pool -> pool.getPeakUsage().getUsed()).sum() / 1e6);
+      String verdict =
+          verdictOn(
+              spark, "SELECT /*+ REPARTITION(2, id) */ id, string(id) FROM range(" + rows + ")");
+      System.out.printf(
+          Locale.ROOT,
+          "%,d rows: %s, with at most %.0f MB of old heap%n",
+          rows,
+          verdict,
+          old.stream().mapToLong(pool -> pool.getPeakUsage().getUsed()).sum() / 1e6);
     }
   }
 }

@@ -1,18 +1,30 @@
 package dev.graft.apps.cli;
 
-import java.io.IOException;
-import java.util.List;
 import dev.graft.apps.harness.Program;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** Headless Chromium, on a local file. */
 record Browser(Path directory) {
   /** The page's elements as the browser has parsed them. */
   String open(Path page) throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(System.getProperty("chromium"), "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-        "--disable-background-networking", "--disable-component-update", "--disable-sync", "--user-data-dir=" + directory.resolve("browser"), "--dump-dom", page.toUri().toString()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("chromium"),
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + directory.resolve("browser"),
+                "--dump-dom",
+                page.toUri().toString()));
     if (System.getProperty("user.name").equals("root")) {
       command.add("--no-sandbox");
     }

@@ -6,12 +6,8 @@ import dev.graft.apps.harness.Build;
 import dev.graft.apps.harness.ForkedJvm;
 import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Output;
-import dev.graft.apps.harness.Program;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.apache.spark.deploy.SparkSubmit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -53,14 +49,17 @@ class ReportIT {
   @Test
   @EnabledIfSystemProperty(named = "chromium", matches = ".+")
   void aBrowserShowsFiguresChartsAndLabelsAsText() throws Exception {
-        String page = new Browser(directory).open(directory.resolve("graft-report.html"));
+    String page = new Browser(directory).open(directory.resolve("graft-report.html"));
 
     assertThat(page)
         .contains("Queries with runs in format 1 only: 2. They lack")
-        .contains("<dt>Net</dt><dd><b>12.0 s</b>", "<dt>Saved, measured</dt><dd>4.0 s</dd>", "<dt>Trials</dt><dd>8.0 s</dd>")
+        .contains(
+            "<dt>Net</dt><dd><b>12.0 s</b>",
+            "<dt>Saved, measured</dt><dd>4.0 s</dd>",
+            "<dt>Trials</dt><dd>8.0 s</dd>")
         .contains("Let Graft choose the engine.</b> It would have saved 10.0 s (estimated)")
         .contains("<dd>hash-join</dd>", "comet took 1.80 times as long")
-.contains(
+        .contains(
             "<b>"
                 + HOSTILE.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
                 + "</b>")

@@ -1,17 +1,16 @@
 package dev.graft.apps.learning;
 
-import java.util.stream.IntStream;
-import dev.graft.apps.harness.HistoryFiles;
-import static java.util.stream.Collectors.joining;
-
 import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Plans.explain;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
@@ -89,8 +88,13 @@ class FingerprintIT {
 
   @Test
   void aUnionOfAnyNumberOfDaysIsOneQuery() {
-    Stream<String> unions = Stream.of(1, 2, 7).map(days ->
-        IntStream.range(0, days).mapToObj(day -> "SELECT item FROM sales WHERE day = " + day).collect(joining(" UNION ALL ", "SELECT max(item) FROM (", ")")));
+    Stream<String> unions =
+        Stream.of(1, 2, 7)
+            .map(
+                days ->
+                    IntStream.range(0, days)
+                        .mapToObj(day -> "SELECT item FROM sales WHERE day = " + day)
+                        .collect(joining(" UNION ALL ", "SELECT max(item) FROM (", ")")));
     assertThat(unions.map(this::fingerprint).distinct()).hasSize(1);
   }
 
@@ -109,9 +113,12 @@ class FingerprintIT {
     String plain = "SELECT count(amount), min(day) FROM sales";
     String distinct = "SELECT count(DISTINCT amount), min(day) FROM sales";
     spark.sql(plain).collect();
-    assertThat(analysis(spark.sql(distinct), "Evidence")).startsWith("0 runs").doesNotContain("failed");
+    assertThat(analysis(spark.sql(distinct), "Evidence"))
+        .startsWith("0 runs")
+        .doesNotContain("failed");
 
-    new HistoryFiles(Path.of(System.getProperty("spark.graft.history.dir")), fingerprint(plain)).plantReleasedLostTrial("spark");
+    new HistoryFiles(Path.of(System.getProperty("spark.graft.history.dir")), fingerprint(plain))
+        .plantReleasedLostTrial("spark");
     assertThat(analysis(spark.sql(distinct), "Evidence")).contains("spark failed");
   }
 

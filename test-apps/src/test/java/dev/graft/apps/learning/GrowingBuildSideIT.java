@@ -1,47 +1,56 @@
 package dev.graft.apps.learning;
 
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.apps.harness.ForkedJvm;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Path;
-import org.apache.spark.sql.Dataset;
+import dev.graft.apps.harness.Output;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.session.LocalSpark;
-import org.junit.jupiter.api.io.TempDir;
-import dev.graft.apps.harness.Output;
-import org.apache.spark.sql.SparkSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A build side of 1.4 MB grows to 140 MB, where the heap is 500 MB. */
 class GrowingBuildSideIT {
-  private static final String QUERY = "SELECT count(*), max(length(text)) FROM facts JOIN %s USING (id) WHERE share < %d";
+  private static final String QUERY =
+      "SELECT count(*), max(length(text)) FROM facts JOIN %s USING (id) WHERE share < %d";
   private static final String TEXT = "concat(sha2(string(id), 512), sha2(string(id), 256))";
 
   @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void theJobStillWorks(@TempDir Path directory) throws Exception {
-    Output output = new ForkedJvm(directory).withAgent().option("-Xmx500m")
-        .conf("spark.graft.history.dir", directory.resolve("history"))
-        .conf("spark.graft.tuning.enabled", true)
-        .conf("spark.comet.cbo.switch.broadcast", 1e9)
-        .conf("spark.comet.cbo.switch.hash-join", 0)
-        .conf("spark.comet.cbo.speedupThreshold", 0)
-        .run(GrowingBuildSideIT.class);
+    Output output =
+        new ForkedJvm(directory)
+            .withAgent()
+            .option("-Xmx500m")
+            .conf("spark.graft.history.dir", directory.resolve("history"))
+            .conf("spark.graft.tuning.enabled", true)
+            .conf("spark.comet.cbo.switch.broadcast", 1e9)
+            .conf("spark.comet.cbo.switch.hash-join", 0)
+            .conf("spark.comet.cbo.speedupThreshold", 0)
+            .run(GrowingBuildSideIT.class);
 
-    assertThat(output.out()).containsExactly(
-        "Comet: 7000 rows, broadcast true",
-        "Comet with broadcast: 7000 rows, broadcast true",
-        "Comet with broadcast: 700000 rows, broadcast false",
-        "Comet: 7000 rows, broadcast true",
-        "Comet with broadcast: 7000 rows, broadcast true",
-        "Comet with broadcast: 700000 rows, broadcast false");
+    assertThat(output.out())
+        .containsExactly(
+            "Comet: 7000 rows, broadcast true",
+            "Comet with broadcast: 7000 rows, broadcast true",
+            "Comet with broadcast: 700000 rows, broadcast false",
+            "Comet: 7000 rows, broadcast true",
+            "Comet with broadcast: 7000 rows, broadcast true",
+            "Comet with broadcast: 700000 rows, broadcast false");
   }
 
   public static void main(String[] arguments) throws IOException {
-    try (SparkSession spark = LocalSpark.withComet(Path.of("").toAbsolutePath()).config("spark.memory.offHeap.size", "1g").config("spark.sql.shuffle.partitions", 8).getOrCreate()) {
+    try (SparkSession spark =
+        LocalSpark.withComet(Path.of("").toAbsolutePath())
+            .config("spark.memory.offHeap.size", "1g")
+            .config("spark.sql.shuffle.partitions", 8)
+            .getOrCreate()) {
       spark.sql("CREATE TABLE facts USING parquet AS SELECT id FROM range(0, 4000000, 1, 2)");
       String rows = "SELECT id, %s share, " + TEXT + " text FROM range(0, 700000, 1, 8)";
       spark.sql("CREATE TABLE by_literal USING parquet AS " + rows.formatted("id % 100"));
@@ -60,6 +69,11 @@ class GrowingBuildSideIT {
   private static void run(SparkSession spark, String table, int share) {
     Dataset<Row> query = spark.sql(QUERY.formatted(table, share));
     long rows = query.collectAsList().get(0).getLong(0);
-    System.out.println(Plans.analysis(query, "Decision") + ": " + rows + " rows, broadcast " + Plans.names(query).contains("CometBroadcastExchangeExec"));
+    System.out.println(
+        Plans.analysis(query, "Decision")
+            + ": "
+            + rows
+            + " rows, broadcast "
+            + Plans.names(query).contains("CometBroadcastExchangeExec"));
   }
 }

@@ -280,10 +280,10 @@ class LearningIT {
     assertThat((Object) spark.conf().getAll()).isEqualTo(before);
   }
 
-    @Test
+  @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void aHashJoinKeepsTheOrderThatAMergeJoinGaveForFree() throws IOException {
-set(spark, "spark.sql.autoBroadcastJoinThreshold", -1);
+    set(spark, "spark.sql.autoBroadcastJoinThreshold", -1);
     set(spark, Sessions.THRESHOLD, 0);
     forget("SELECT a.item FROM " + SIZED_JOIN + " SORT BY a.item");
 

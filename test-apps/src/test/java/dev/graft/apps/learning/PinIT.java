@@ -1,26 +1,26 @@
 package dev.graft.apps.learning;
 
-import java.nio.file.Path;
-import dev.graft.apps.harness.Sessions;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.apache.spark.sql.Dataset;
-import dev.graft.apps.harness.Output;
-import java.util.stream.Stream;
-import dev.graft.apps.harness.ForkedJvm;
-import dev.graft.apps.harness.Build;
-import org.junit.jupiter.api.Test;
-import org.apache.spark.deploy.SparkSubmit;
-import org.junit.jupiter.api.Tag;
-import dev.graft.apps.harness.HistoryFiles;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.io.TempDir;
-import dev.graft.apps.harness.GraftLog;
-import org.apache.spark.sql.Row;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Sessions.set;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.apps.harness.Build;
+import dev.graft.apps.harness.ForkedJvm;
+import dev.graft.apps.harness.GraftLog;
+import dev.graft.apps.harness.HistoryFiles;
+import dev.graft.apps.harness.Output;
+import dev.graft.apps.harness.Sessions;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.spark.deploy.SparkSubmit;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("learning")
 class PinIT {
@@ -36,25 +36,30 @@ class PinIT {
     set(spark, "spark.graft.query.name", "Sum up");
     HistoryFiles history = runAndSave(query.formatted(10));
 
-    assertThat(graft(0, "pin", "Sum up", "spark").text()).contains(history.fingerprint(), "does not override a veto");
+    assertThat(graft(0, "pin", "Sum up", "spark").text())
+        .contains(history.fingerprint(), "does not override a veto");
     history.forget();
     Dataset<Row> grown = spark.sql(query.formatted(1_000_000_000));
-    assertThat(analysis(grown, "Decision") + " " + analysis(grown, "Basis")).isEqualTo("Spark query_pin");
+    assertThat(analysis(grown, "Decision") + " " + analysis(grown, "Basis"))
+        .isEqualTo("Spark query_pin");
 
-    assertThat(graft(0, "unpin", history.fingerprint().substring(0, 9)).text()).startsWith("Removed the pin");
+    assertThat(graft(0, "unpin", history.fingerprint().substring(0, 9)).text())
+        .startsWith("Removed the pin");
     assertThat(analysis(spark.sql(query.formatted(10)), "Basis")).isEqualTo("estimate");
   }
 
   @Test
   void aPinDoesNotOverrideAVetoAndSaysSo() throws Exception {
-    String query = "SELECT sum(rand(7) * amount) FROM sales";
+    String query = "SELECT sum(amount) FROM sales WHERE rand(7) < 0.5";
     HistoryFiles history = runAndSave(query);
 
-    assertThat(graft(0, "pin", history.fingerprint(), "spark").text()).contains("no effect", "Rand depends on the partitioning");
+    assertThat(graft(0, "pin", history.fingerprint(), "spark").text())
+        .contains("no effect", "Rand depends on the partitioning");
     assertThat(analysis(spark.sql(query), "Decision")).isEqualTo("Comet");
     assertThat(analysis(spark.sql(query), "Evidence")).contains("the pin to spark does not hold");
 
-    assertThat(graft(0, "forget", history.fingerprint()).text()).contains("Runs: 1, verifications: 0, pin: spark", "Deleted " + history.fingerprint());
+    assertThat(graft(0, "forget", history.fingerprint()).text())
+        .contains("Runs: 1, verifications: 0, pin: spark", "Deleted " + history.fingerprint());
     assertThat(history.files()).isEmpty();
     assertThat(analysis(spark.sql(query), "Evidence")).isEqualTo("0 runs of comet");
   }
@@ -66,12 +71,16 @@ class PinIT {
     String explained = analysis(rows, "Fingerprint");
     rows.write().partitionBy("half").saveAsTable("halves");
     rows.write().mode("overwrite").parquet(directory.resolve("other").toString());
-    assertThat(graft(1, "forget", explained).error()).anyMatch(line -> line.contains("Write to spark_catalog.default.halves")).anyMatch(line -> line.contains("is ambiguous"));
+    assertThat(graft(1, "forget", explained).error())
+        .anyMatch(line -> line.contains("Write to spark_catalog.default.halves"))
+        .anyMatch(line -> line.contains("is ambiguous"));
 
-    assertThat(graft(0, "pin", "spark_catalog.default.halves", "native-range").text()).contains("to native-range");
+    assertThat(graft(0, "pin", "spark_catalog.default.halves", "native-range").text())
+        .contains("to native-range");
     spark.sql("DROP TABLE halves");
     rows.write().partitionBy("half").saveAsTable("halves");
-    assertThat(log.at("INFO")).anyMatch(line -> line.contains("to Comet with native-range, on the basis query_pin"));
+    assertThat(log.at("INFO"))
+        .anyMatch(line -> line.contains("to Comet with native-range, on the basis query_pin"));
   }
 
   /** A look-up waits for what its query is saving. */
@@ -81,7 +90,11 @@ class PinIT {
   }
 
   private Output graft(int status, String command, String... arguments) throws Exception {
-    return new ForkedJvm(directory).expectingStatus(status)
-        .run(SparkSubmit.class, Stream.concat(Stream.of(Build.JAR, command, ROOT.toString()), Stream.of(arguments)).toArray(String[]::new));
+    return new ForkedJvm(directory)
+        .expectingStatus(status)
+        .run(
+            SparkSubmit.class,
+            Stream.concat(Stream.of(Build.JAR, command, ROOT.toString()), Stream.of(arguments))
+                .toArray(String[]::new));
   }
 }

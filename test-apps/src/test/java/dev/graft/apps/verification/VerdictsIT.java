@@ -1,30 +1,29 @@
 package dev.graft.apps.verification;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Random;
-import dev.graft.apps.harness.Sessions;
-import org.apache.spark.sql.Dataset;
-import dev.graft.apps.harness.QueryGenerator;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
-import java.util.TreeMap;
-import dev.graft.apps.harness.Plans;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Map;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataTypes;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Sessions.set;
 import static dev.graft.apps.verification.VerifyingSessions.verdictOn;
 import static dev.graft.apps.verification.VerifyingSessions.verifying;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.graft.apps.harness.Plans;
+import dev.graft.apps.harness.QueryGenerator;
+import dev.graft.apps.harness.Sessions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The differences here are planted, by a function that knows which engine is being checked. */
 class VerdictsIT {
@@ -32,11 +31,17 @@ class VerdictsIT {
 
   @BeforeAll
   static void createTable() {
-    Sessions.plainSpark().sql("CREATE TABLE million USING parquet AS SELECT id, id * 7 v, id / 3e0 x FROM range(0, 1000000, 1, 2)");
+    Sessions.plainSpark()
+        .sql(
+            "CREATE TABLE million USING parquet AS SELECT id, id * 7 v, id / 3e0 x FROM range(0, 1000000, 1, 2)");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
       SELECT id, if(id = 777 AND PLANTED, v + 1, v) v FROM million                            | in column 2 (v). Rows on Spark: 1,000,000, on Comet: 1,000,000
       SELECT id, v FROM million WHERE if(id = 777, NOT PLANTED, true)                         | on Comet: 999,999
       SELECT id FROM million LATERAL VIEW explode(array_repeat(1, if(id = 777 AND PLANTED, 2, 1))) AS copy | on Comet: 1,000,001
@@ -51,26 +56,35 @@ class VerdictsIT {
       SELECT if(PLANTED, raise_error('secret'), id) FROM sales                                | it failed with
       """)
   void aPlantedDifferenceIsFound(String query, String finding) {
-    assertThat(verdictOn(spark.sql(query.replace("PLANTED", "checked_on(id) = 'Comet'")))).startsWith("Comet is vetoed, because its rows differ").contains(finding).doesNotContain("secret");
+    assertThat(verdictOn(spark.sql(query.replace("PLANTED", "checked_on(id) = 'Comet'"))))
+        .startsWith("Comet is vetoed, because its rows differ")
+        .contains(finding)
+        .doesNotContain("secret");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-      "SELECT id % 1000, sum(x), avg(x * 1.1), stddev(x), sum(x - 166666.5) FROM million GROUP BY 1",
-      "SELECT id, sqrt(x) * if(checked_on(id) = 'Comet', 1 + 1e-14, 1) FROM million",
-      "SELECT item, collect_list(id), collect_set(amount), map_from_entries(collect_list(struct(id, day))) FROM sales GROUP BY 1",
-      "SELECT if(checked_on(id) = 'Comet', map(1, 2, 3, 4), map(3, 4, 1, 2)) FROM sales",
-      "SELECT if(checked_on(id) = 'Comet', -0e0, 0e0), double('NaN') * id, nullif(id, 3) FROM sales",
-      "SELECT current_timestamp(), id, named_struct('a b', array(array(id))) FROM sales",
-      "SELECT item, rank() OVER (PARTITION BY day ORDER BY item) FROM sales",
-      "SELECT item, sum(id) total FROM sales GROUP BY 1 ORDER BY total DESC LIMIT 7",
-      "SELECT id FROM sales WHERE item > 1000"})
+  @ValueSource(
+      strings = {
+        "SELECT id % 1000, sum(x), avg(x * 1.1), stddev(x), sum(x - 166666.5) FROM million GROUP BY 1",
+        "SELECT id, sqrt(x) * if(checked_on(id) = 'Comet', 1 + 1e-14, 1) FROM million",
+        "SELECT item, collect_list(id), collect_set(amount), map_from_entries(collect_list(struct(id, day))) FROM sales GROUP BY 1",
+        "SELECT if(checked_on(id) = 'Comet', map(1, 2, 3, 4), map(3, 4, 1, 2)) FROM sales",
+        "SELECT if(checked_on(id) = 'Comet', -0e0, 0e0), double('NaN') * id, nullif(id, 3) FROM sales",
+        "SELECT current_timestamp(), id, named_struct('a b', array(array(id))) FROM sales",
+        "SELECT item, rank() OVER (PARTITION BY day ORDER BY item) FROM sales",
+        "SELECT item, sum(id) total FROM sales GROUP BY 1 ORDER BY total DESC LIMIT 7",
+        "SELECT id FROM sales WHERE item > 1000"
+      })
   void rightAnswersAreVerified(String query) {
     assertThat(verdictOn(spark.sql(query))).isEqualTo("verified");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
       SELECT id, rand() FROM sales                                                            | Rand has no defined answer. The rest of its rows agree
       SELECT id FROM sales WHERE rand() < 0.5                                                 | Rand
       SELECT id FROM sales LIMIT 5                                                            | a limit or offset with no ORDER BY
@@ -100,7 +114,12 @@ class VerdictsIT {
       String query = new QueryGenerator(random).relation(1 + random.nextInt(2));
       // Other settings make an earlier query of the same shape count for nothing.
       String explained = Plans.explain(checked(set(spark, "spark.comet.seed", seed).sql(query)));
-      String verdict = explained.contains("rows differ") ? "differs" : explained.contains("Verification: ") ? analysis(explained, "Verification") : "not on Comet";
+      String verdict =
+          explained.contains("rows differ")
+              ? "differs"
+              : explained.contains("Verification: ")
+                  ? analysis(explained, "Verification")
+                  : "not on Comet";
       verdicts.merge(verdict, 1, Integer::sum);
       if (verdict.equals("differs") || verdict.contains("failed")) {
         alarms.add(seed + ": " + query + explained);

@@ -1,32 +1,30 @@
 package dev.graft.apps.verification;
 
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.SparkContext$;
-import org.apache.spark.sql.SparkSession;
-import dev.graft.apps.harness.GraftLog;
-import org.junit.jupiter.api.BeforeEach;
+import static dev.graft.apps.harness.Plans.analysis;
+import static dev.graft.apps.harness.Sessions.set;
+import static dev.graft.apps.verification.VerifyingSessions.CALLS;
+import static dev.graft.apps.verification.VerifyingSessions.verifying;
 import static java.util.concurrent.TimeUnit.MINUTES;
-import dev.graft.apps.harness.Plans;
-import org.apache.spark.TaskContext;
-import org.junit.jupiter.api.Test;
-import dev.graft.apps.harness.Sessions;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.graft.apps.harness.TunedSessions;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.Observation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.graft.apps.harness.Plans.analysis;
-import static dev.graft.apps.harness.Sessions.set;
-import static dev.graft.apps.verification.VerifyingSessions.verdictOn;
-import static dev.graft.apps.verification.VerifyingSessions.verifying;
-
-import static dev.graft.apps.verification.VerifyingSessions.CALLS;
+import dev.graft.apps.harness.GraftLog;
+import dev.graft.apps.harness.Plans;
+import dev.graft.apps.harness.Sessions;
+import dev.graft.apps.harness.TunedSessions;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class VerificationIT {
   @RegisterExtension final GraftLog log = new GraftLog();
@@ -54,7 +52,8 @@ class VerificationIT {
 
   @Test
   void observeReportsAndChangesNothing() {
-    Dataset<Row> query = set(spark, Sessions.MODE, "observe").sql("SELECT min(checked_on(id)) FROM sales");
+    Dataset<Row> query =
+        set(spark, Sessions.MODE, "observe").sql("SELECT min(checked_on(id)) FROM sales");
     query.collect();
     assertThat(Plans.usesComet(query)).isTrue();
     assertThat(analysis(query, "Verification")).contains("differ from Spark's");
@@ -63,18 +62,27 @@ class VerificationIT {
 
   @Test
   void aPinnedEngineIsNotVerified() {
-    set(spark, Sessions.MODE, "comet").sql("SELECT count(checked_on(bigint(day))) FROM days").collect();
+    set(spark, Sessions.MODE, "comet")
+        .sql("SELECT count(checked_on(bigint(day))) FROM days")
+        .collect();
     assertThat(CALLS).hasValue(10);
   }
 
   @Test
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void ifOnlyASwitchDiffersStockCometRuns() {
-    SparkSession tuned = set(verifying(TunedSessions.favouring("hash-join")), "spark.sql.autoBroadcastJoinThreshold", -1);
-    Dataset<Row> query = tuned.sql("SELECT checked_on(a.id) LIKE '% with %' FROM sales a JOIN sales b ON a.id = b.id");
+    SparkSession tuned =
+        set(
+            verifying(TunedSessions.favouring("hash-join")),
+            "spark.sql.autoBroadcastJoinThreshold",
+            -1);
+    Dataset<Row> query =
+        tuned.sql(
+            "SELECT checked_on(a.id) LIKE '% with %' FROM sales a JOIN sales b ON a.id = b.id");
     query.collect();
     assertThat(analysis(query, "Decision")).isEqualTo("Comet");
-    assertThat(analysis(query, "Veto")).startsWith("Comet with hash-join is vetoed, because its rows differ");
+    assertThat(analysis(query, "Veto"))
+        .startsWith("Comet with hash-join is vetoed, because its rows differ");
     assertThat(analysis(query, "Verification")).isEqualTo("verified");
   }
 
@@ -83,7 +91,8 @@ class VerificationIT {
     spark.sql("CREATE TABLE appended (id long, engine string) USING parquet");
     spark.sql("INSERT INTO appended SELECT id, checked_on(id) FROM sales");
     assertThat(log.at("WARN")).singleElement().asString().contains("column 2 (engine)");
-    assertThat(Sessions.plainSpark().sql("SELECT count(*), max(engine) FROM appended").first()).hasToString("[10000,]");
+    assertThat(Sessions.plainSpark().sql("SELECT count(*), max(engine) FROM appended").first())
+        .hasToString("[10000,]");
   }
 
   @Test
@@ -96,7 +105,13 @@ class VerificationIT {
   @Test
   void anObservationSeesOnlyTheQueryItself() throws Exception {
     Observation observation = new Observation();
-    Dataset<Row> query = spark.table("sales").where("amount < 99").observe(observation, functions.expr("count(1) AS rows")).groupBy("item").count();
+    Dataset<Row> query =
+        spark
+            .table("sales")
+            .where("amount < 99")
+            .observe(observation, functions.expr("count(1) AS rows"))
+            .groupBy("item")
+            .count();
     query.collect();
     assertThat(analysis(query, "Verification")).isEqualTo("verified");
     assertThat(observation.getAsJava()).containsEntry("rows", 10_000L);
@@ -104,30 +119,34 @@ class VerificationIT {
 
   @Test
   void aFailureOnSparkLeavesTheQueryAsItWas() {
-    Dataset<Row> query = spark.sql("SELECT sum(if(checked_on(id) = 'Spark', raise_error('secret'), 1)) FROM sales");
+    Dataset<Row> query =
+        spark.sql("SELECT sum(if(checked_on(id) = 'Spark', raise_error('secret'), 1)) FROM sales");
     assertThat(query.collectAsList()).hasToString("[[10000]]");
     assertThat(Plans.usesComet(query)).isTrue();
-    assertThat(analysis(query, "Verification")).startsWith("inconclusive, because the comparison failed");
+    assertThat(analysis(query, "Verification"))
+        .startsWith("inconclusive, because the comparison failed");
     assertThat(log.at("WARN")).singleElement().asString().doesNotContain("secret");
   }
 
   @Test
   void cancellingTheComparisonCancelsTheQuery() {
-    UDF1<Long, Long> cancelling = id -> {
-      CALLS.incrementAndGet();
-      SparkContext$.MODULE$.getActive().get().cancelJobGroup("verified");
-      long end = System.nanoTime() + MINUTES.toNanos(1);
-      while (!TaskContext.get().isInterrupted() && System.nanoTime() < end) {
-        Thread.sleep(1);
-      }
-      return id;
-    };
+    UDF1<Long, Long> cancelling =
+        id -> {
+          CALLS.incrementAndGet();
+          SparkContext$.MODULE$.getActive().get().cancelJobGroup("verified");
+          long end = System.nanoTime() + MINUTES.toNanos(1);
+          while (!TaskContext.get().isInterrupted() && System.nanoTime() < end) {
+            Thread.sleep(1);
+          }
+          return id;
+        };
     spark.udf().register("cancelling", cancelling, DataTypes.LongType);
     String query = "SELECT cancelling(bigint(day)) FROM days WHERE day = 3";
     spark.sparkContext().setJobGroup("verified", "a test", false);
     try {
       assertThatThrownBy(() -> spark.sql(query).collect()).hasMessageContaining("cancelled");
-      assertThat(spark.sparkContext().getLocalProperty("spark.job.description")).isEqualTo("a test");
+      assertThat(spark.sparkContext().getLocalProperty("spark.job.description"))
+          .isEqualTo("a test");
     } finally {
       spark.sparkContext().clearJobGroup();
     }

@@ -1,16 +1,16 @@
 package dev.graft.apps.verification;
 
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.SparkSession;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.spark.TaskContext;
-import dev.graft.apps.harness.Sessions;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.types.DataTypes;
-
 import static dev.graft.apps.harness.Plans.analysis;
 import static dev.graft.apps.harness.Sessions.set;
+
+import dev.graft.apps.harness.Sessions;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Sessions that verify, with a function by which a test plants a difference. */
 final class VerifyingSessions {
@@ -22,18 +22,25 @@ final class VerifyingSessions {
     return verifying(Sessions.keeping());
   }
 
-  /** {@code checked_on(id)} gives the candidate whose rows are being digested, or else an empty string. */
+  /**
+   * {@code checked_on(id)} gives the candidate whose rows are being digested, or else an empty
+   * string.
+   */
   static SparkSession verifying(SparkSession session) {
-    UDF1<Long, String> checkedOn = id -> {
-      CALLS.incrementAndGet();
-      String label = String.valueOf(TaskContext.get().getLocalProperty("spark.job.description"));
-      return label.startsWith("Graft verification of query ") ? label.split(" on ", 2)[1] : "";
-    };
+    UDF1<Long, String> checkedOn =
+        id -> {
+          CALLS.incrementAndGet();
+          String label =
+              String.valueOf(TaskContext.get().getLocalProperty("spark.job.description"));
+          return label.startsWith("Graft verification of query ") ? label.split(" on ", 2)[1] : "";
+        };
     session.udf().register("checked_on", checkedOn, DataTypes.StringType);
     return set(session, "spark.graft.verify.enabled", true);
   }
 
-  /** Has it verified, without running its last stage, and returns EXPLAIN's words for the verdict. */
+  /**
+   * Has it verified, without running its last stage, and returns EXPLAIN's words for the verdict.
+   */
   static String verdictOn(Dataset<Row> query) {
     query.queryExecution().toRdd();
     return analysis(query, analysis(query, "Decision").equals("Spark") ? "Reason" : "Verification");

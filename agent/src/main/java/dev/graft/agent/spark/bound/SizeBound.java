@@ -80,7 +80,8 @@ public final class SizeBound {
   /** For rows that were counted: they are taken to be as long as the others. */
   public SizeBound scaledTo(double mostRows) {
     double share = Double.isFinite(rows) ? Math.min(1, mostRows / Math.max(1, rows)) : 1;
-    return new SizeBound(Math.min(rows, mostRows), columns, column -> share * variableBytes(column));
+    return new SizeBound(
+        Math.min(rows, mostRows), columns, column -> share * variableBytes(column));
   }
 
   /** The bytes of all values of an expression, beyond their slots. */

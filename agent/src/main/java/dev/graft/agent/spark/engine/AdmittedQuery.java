@@ -152,7 +152,8 @@ final class AdmittedQuery {
 
   /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
   private Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
-    return hasMeasuredSizes() && hasSameLiterals ? Optional.of(describe(candidate))
+    return hasMeasuredSizes() && hasSameLiterals
+        ? Optional.of(describe(candidate))
         : Optional.empty();
   }
 

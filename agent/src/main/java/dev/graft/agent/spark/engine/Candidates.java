@@ -41,10 +41,13 @@ final class Candidates {
     failure.ifPresent(rules::add);
     rules.add(new PlanningVeto(query, log));
     // A wrong answer is worse than another choice among the right ones, and than a failure.
- // Spark has also just shown that its heap is enough.
+    // Spark has also just shown that its heap is enough.
     boolean differs = failure.filter(veto -> veto.kind() == Veto.Kind.DIFFERENCE).isPresent();
     for (VetoRule rule : query.vetoRules(failure.isPresent())) {
-      rules.add(differs ? rule.except(kind -> kind.isAboutOpenResult() || kind == Veto.Kind.MEMORY) : rule);
+      rules.add(
+          differs
+              ? rule.except(kind -> kind.isAboutOpenResult() || kind == Veto.Kind.MEMORY)
+              : rule);
     }
     rules.addAll(
         differs

@@ -1,15 +1,14 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.Veto;
-import dev.graft.engine.cardinality.MeasuredSizes;
-import dev.graft.agent.spark.plan.SizeRecorder;
-import java.util.Optional;
-
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.SizeRecorder;
 import dev.graft.agent.spark.verification.DigestQuery;
 import dev.graft.agent.spark.verification.DigestRunner;
 import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext;
@@ -70,10 +69,16 @@ final class DigestExecution implements DigestRunner {
 
   @Override
   public Optional<Veto> vetoOfSpark(Optional<SparkPlan> executed) {
-    executed.ifPresent(plan -> query.setCurrentSizes(new SizeRecorder(query.describe(Candidate.COMET), MeasuredSizes.NONE, 0, false).read(plan)));
+    executed.ifPresent(
+        plan ->
+            query.setCurrentSizes(
+                new SizeRecorder(query.describe(Candidate.COMET), MeasuredSizes.NONE, 0, false)
+                    .read(plan)));
     return query.vetoRules(false).stream()
         .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
-        .filter(Optional::isPresent).map(Optional::get).findFirst();
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .findFirst();
   }
 
   private InternalRow aggregate(SparkPlan plan, DigestQuery digest) {

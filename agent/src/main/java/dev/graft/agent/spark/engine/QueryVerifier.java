@@ -8,7 +8,6 @@ import dev.graft.agent.spark.verification.RowComparison;
 import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Failure;
-import dev.graft.engine.Veto;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Verification;
 import java.util.Optional;
@@ -60,8 +59,10 @@ final class QueryVerifier {
 
   private Verification.Builder compare(AdmittedQuery query, Candidate candidate, String name) {
     try {
-      return new RowComparison(query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin)).run();
-} catch (Throwable e) {
+      return new RowComparison(
+              query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin))
+          .run();
+    } catch (Throwable e) {
       Optional<Failure> failure = FailureClassifier.of(e);
       if (!failure.isPresent()) {
         throw e;

@@ -106,7 +106,7 @@ public final class HistoryAdvisor {
     return QueryDetails.builder()
         .name(HistoryLabels.shortened(fingerprinter.name.orElse("")))
         .writes(
-            PlanTables.writtenBy(query.optimizedPlan())
+            PlanTables.writtenBy(query)
                 .map(TableLabels::of)
                 .map(HistoryLabels::shortened)
                 .orElse(""))

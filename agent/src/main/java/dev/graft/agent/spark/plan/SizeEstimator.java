@@ -11,7 +11,6 @@ import dev.graft.engine.cardinality.RowCounts;
 import dev.graft.engine.cardinality.TaskCounts;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;

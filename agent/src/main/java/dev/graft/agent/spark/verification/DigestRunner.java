@@ -1,9 +1,8 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import java.util.Optional;
-
-import dev.graft.engine.Candidate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

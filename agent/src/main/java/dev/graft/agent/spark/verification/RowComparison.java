@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.verification;
 
-import dev.graft.engine.Veto;
-
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -9,6 +7,7 @@ import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Failure;
+import dev.graft.engine.Veto;
 import dev.graft.engine.history.Verification;
 import java.util.List;
 import java.util.Optional;
@@ -64,29 +63,33 @@ public final class RowComparison {
     DigestQuery digest = new DigestQuery(output, defined);
     Supplier<InternalRow> onSpark =
         () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
-        // Comet runs first, because its sizes tell whether Spark's heap is enough.
+    // Comet runs first, because its sizes tell whether Spark's heap is enough.
     SparkPlan plan = runner.plan(candidate, part);
     InternalRow comet = null;
     String failure = "";
     try {
       comet = runner.digest(candidate, plan, digest);
     } catch (Throwable e) {
-      Optional<Failure> own = FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+      Optional<Failure> own =
+          FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
       if (!own.isPresent()) {
         throw e;
       }
       failure = "it failed " + own.get().description();
     }
-    Optional<Veto> unsafe = runner.vetoOfSpark(comet == null ? Optional.empty() : Optional.of(plan));
+    Optional<Veto> unsafe =
+        runner.vetoOfSpark(comet == null ? Optional.empty() : Optional.of(plan));
     if (unsafe.isPresent()) {
       return inconclusive(unsafe.get().toString());
     }
     InternalRow spark = onSpark.get();
     if (comet == null) {
-      return Verification.builder(Verification.Verdict.DIFFERS, failure).sparkRows(DigestQuery.count(spark)).fedBy(ColumnSources.of(plan, output));
+      return Verification.builder(Verification.Verdict.DIFFERS, failure)
+          .sparkRows(DigestQuery.count(spark))
+          .fedBy(ColumnSources.of(plan, output));
     }
 
-SortedSet<Integer> wrong = digest.differences(spark, comet, true);
+    SortedSet<Integer> wrong = digest.differences(spark, comet, true);
     Verification.Builder result;
     if (!wrong.isEmpty()) {
       result =
