@@ -22,11 +22,7 @@ class HdfsHistoryDirectoryTest extends HistoryDirectoryContract {
 
   @BeforeAll
   static void start(@TempDir File disk) throws IOException {
-    Configuration conf = new Configuration();
-    // Or closing a file waits 400 ms whenever the data node is not the first to report.
-    conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
-    conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
-    cluster = new MiniDFSCluster.Builder(conf, disk).build();
+    cluster = new MiniDFSCluster.Builder(new Configuration(), disk).build();
     cluster.waitActive();
   }
 
