@@ -25,9 +25,12 @@
     <run.phase>none</run.phase>
     <copy.phase>none</copy.phase>
     <maven.install.skip>true</maven.install.skip>
-    <!-- Tests are too short to repay the optimising compiler. -->
-    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</quick.jvm>
+    <!-- Tests are too short to repay the optimising compiler or a concurrent collector. -->
+    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmn512m -XX:MetaspaceSize=256m</quick.jvm>
+    <!-- A test mostly waits for one JVM to start, which takes one core. -->
+    <forks>2</forks>
     <args/>
+    <aws.version>2.29.52</aws.version>
     <jmh.version>1.37</jmh.version>
     <spark.options>${project.basedir}/spark.options</spark.options>
   </properties>
@@ -96,6 +99,31 @@
       <version>2.3.232</version>
       <scope>test</scope>
     </dependency>
+    <!-- The parts of the AWS SDK that hadoop-aws needs. Its own choice is a bundle of 500 MB. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>commons-codec</groupId>
+          <artifactId>commons-codec</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
@@ -160,6 +188,59 @@
                   <artifactId>comet-spark-spark3.5_2.12</artifactId>
                   <version>0.12.0</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-aws</artifactId>
+                  <version>3.4.2</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The mini cluster, and what it needs beyond the jars of Spark 3.5.5. -->
+            <id>yarn</id>
+            <phase>${copy.phase}</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/jars/yarn</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-minicluster</artifactId>
+                  <version>3.3.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>junit</groupId>
+                  <artifactId>junit</artifactId>
+                  <version>4.13.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcprov-jdk18on</artifactId>
+                  <version>1.80</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcpkix-jdk18on</artifactId>
+                  <version>1.80</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bouncycastle</groupId>
+                  <artifactId>bcutil-jdk18on</artifactId>
+                  <version>1.80</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.xml.bind</groupId>
+                  <artifactId>jakarta.xml.bind-api</artifactId>
+                  <version>2.3.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.activation</groupId>
+                  <artifactId>jakarta.activation-api</artifactId>
+                  <version>1.2.2</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
@@ -214,13 +295,16 @@
             <id>default</id>
             <configuration>
               <excludedGroups>learning</excludedGroups>
-              <!-- A test mostly waits for one JVM to start, which takes one core. -->
-              <forkCount>2</forkCount>
+              <forkCount>${forks}</forkCount>
+              <!-- This starts the longest, in deploy, launch and learning, before the short ones. -->
+              <runOrder>alphabetical</runOrder>
             </configuration>
           </execution>
           <execution>
             <!-- In a JVM of their own, because the history directory is set at start-up. -->
             <id>learning</id>
+            <!-- First, because they leave a core idle, which CI then still has other work for. -->
+            <phase>pre-integration-test</phase>
             <goals>
               <goal>integration-test</goal>
             </goals>
@@ -260,6 +344,17 @@
       <activation>
         <property>
           <name>pyspark4.home</name>
+        </property>
+      </activation>
+      <properties>
+        <copy.phase>prepare-package</copy.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>s3</id>
+      <activation>
+        <property>
+          <name>rclone.home</name>
         </property>
       </activation>
       <properties>

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledIfSystemProperty(named = SparkHome.SPARK_4, matches = ".+")
 class CometClusterIT {
   private static final String DRIVER = "spark.driver.extraJavaOptions=";
+  private static final String ONE_EXECUTOR = "spark.cores.max=1";
 
   @TempDir static Path directory;
   private static SparkHome spark;
@@ -109,6 +110,7 @@ class CometClusterIT {
             cluster,
             CometJob.inJars(
                 Jars.comet(),
+                ONE_EXECUTOR,
                 DRIVER + AGENT + "=" + file,
                 "spark.driver.userClassPathFirst=" + childFirst,
                 "spark.executor.userClassPathFirst=" + childFirst));
@@ -126,6 +128,7 @@ class CometClusterIT {
               old,
               CometJob.onClassPath(
                   Jars.copied("comet-spark-spark3.5_2.12"),
+                  ONE_EXECUTOR,
                   DRIVER + AGENT + " '" + AGENT + "=" + awkward + "' " + AGENT + "=other.conf"));
       assertThat(job.out()).isEqualTo(CHOSEN);
       assertThat(job.log())

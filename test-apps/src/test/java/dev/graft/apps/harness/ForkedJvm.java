@@ -20,6 +20,7 @@ public final class ForkedJvm {
   private final List<String> classPath = new ArrayList<>(testClassPath().toList());
 
   private int status;
+  private boolean isOnOtherJava;
 
   /** Takes the working directory. */
   public ForkedJvm(Path directory) {
@@ -54,6 +55,7 @@ public final class ForkedJvm {
   public ForkedJvm onJava(String home) {
     launcher.clear();
     launcher.add(java(home));
+    isOnOtherJava = true;
     return this;
   }
 
@@ -94,10 +96,22 @@ public final class ForkedJvm {
 
   /** Fails the test unless the JVM exits by itself, with the expected status. */
   public Output run(Class<?> main, String... arguments) throws IOException, InterruptedException {
+    return start(main, arguments).awaitExit(status);
+  }
+
+  Program start(Class<?> main, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(launcher);
     // Only the longer runs repay the optimising compiler.
     if (System.getProperty("fork.minutes") == null) {
       command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"));
+    }
+    // This collector starts a job fastest. A test of a small heap keeps the one that users have.
+    if (options.stream().noneMatch(option -> option.startsWith("-Xmx"))) {
+      command.addAll(List.of("-XX:+UseSerialGC", "-Xmn512m", "-XX:MetaspaceSize=256m"));
+    }
+    // The tests' own JVM verifies these same classes, as the agent weaves them.
+    if (!isOnOtherJava && classPath.equals(testClassPath().toList())) {
+      command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
     }
     // A machine that stalls must fail no test. A test of a deadline sets its own.
     command.addAll(
@@ -105,6 +119,6 @@ public final class ForkedJvm {
     command.addAll(options);
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), main.getName()));
     command.addAll(List.of(arguments));
-    return new Program(directory, Map.of(), command).awaitExit(status);
+    return new Program(directory, Map.of(), command);
   }
 }

@@ -16,8 +16,9 @@ public final class SparkHome {
 
   public static final String SPARK_4 = "pyspark4.home";
 
-  /** These JVMs are too short-lived to repay the optimising compiler. */
-  private static final String QUICK = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m";
+  /** These JVMs are too short-lived to repay the optimising compiler or a concurrent collector. */
+  private static final String QUICK =
+      "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmn256m -XX:MetaspaceSize=256m";
 
   private final Path directory;
   private final Path home;
@@ -62,6 +63,10 @@ public final class SparkHome {
   public SparkHome with(String variable, String value) {
     environment.put(variable, value);
     return this;
+  }
+
+  Path jars() {
+    return home.resolve("jars");
   }
 
   public Map<String, String> environment() {

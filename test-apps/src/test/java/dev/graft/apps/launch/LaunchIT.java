@@ -65,10 +65,12 @@ class LaunchIT {
   @Test
   void cometMaySitInAChildLoader() throws Exception {
     String jar = Jars.comet().toString();
-    Output kept = new ForkedJvm(directory).without(Jars::isComet).run(SmallJob.class, jar);
-    Output output = fallingBack().withAgent().without(Jars::isComet).run(SmallJob.class, jar);
-    assertThat(kept.out()).isEqualTo(ON_COMET);
-    assertThat(output.out()).isEqualTo(ON_SPARK);
+    Output output =
+        fallingBack()
+            .withAgent()
+            .without(Jars::isComet)
+            .run(SmallJob.class, jar, "SET " + THRESHOLD + "=0");
+    assertThat(output.out()).containsExactly("[[4905]] on Spark", "[[4905]] on Comet");
     assertThat(output.log()).containsExactly(READY);
   }
 

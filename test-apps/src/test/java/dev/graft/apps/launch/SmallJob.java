@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -14,7 +15,10 @@ import org.apache.spark.sql.SparkSession;
 public final class SmallJob {
   private SmallJob() {}
 
-  /** Takes {@code plain}, {@code comet}, or Comet's jar, to load as {@code --jars} does. */
+  /**
+   * Takes {@code plain}, {@code comet}, or Comet's jar, to load as {@code --jars} does. Further
+   * arguments are statements to run after the first query.
+   */
   public static void main(String[] arguments) throws IOException {
     Path directory = Path.of("").toAbsolutePath();
     SparkSession.Builder builder =
@@ -39,6 +43,7 @@ public final class SmallJob {
       Dataset<Row> query = spark.read().parquet(table).where("id > 9").selectExpr("sum(id)");
       System.out.println(
           query.collectAsList() + (Plans.usesComet(query) ? " on Comet" : " on Spark"));
+      Stream.of(arguments).skip(1).forEach(spark::sql);
     }
     spark.stop();
   }
