@@ -111,6 +111,11 @@ public abstract class Run {
 
   public abstract Builder toBuilder();
 
+  /** What it cost if it failed. Its failed tasks are not in {@link #millis}. */
+  public double lostMillis() {
+    return Math.max(millis(), elapsedMillis());
+  }
+
   /** The time that this run's input would take at another pace. */
   double millisAt(double pace) {
     return pace * Math.max(LEAST_BYTES, inputBytes());

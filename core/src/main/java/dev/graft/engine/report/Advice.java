@@ -162,7 +162,7 @@ public abstract class Advice {
                     run.failure().isPresent()
                         && !run.engine().equals("spark")
                         && (run.sparkVeto().isEmpty() || run.sparkVeto().equals("row_order")))
-            .mapToDouble(run -> Math.max(1, run.millis()))
+            .mapToDouble(run -> Math.max(1, run.lostMillis()))
             .sum();
   }
 

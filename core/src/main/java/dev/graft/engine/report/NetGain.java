@@ -52,9 +52,9 @@ public final class NetGain {
       Run run = runs.get(index);
       parts.merge(Part.PLANNING, -run.planningMillis(), Double::sum);
       if (Problem.isRetried(runs, index)) {
-        parts.merge(Part.RETRIES, -run.millis(), Double::sum);
+        parts.merge(Part.RETRIES, -run.lostMillis(), Double::sum);
       } else if (isGraftsDoing(run) && run.outcome() == Run.Outcome.FAILED) {
-        parts.merge(Part.FAILURES, -run.millis(), Double::sum);
+        parts.merge(Part.FAILURES, -run.lostMillis(), Double::sum);
       } else if (isGraftsDoing(run) && run.outcome() == Run.Outcome.FINISHED) {
         OptionalDouble onComet = savings.onComet(run);
         double gain = onComet.orElse(estimatedOnComet(run)) - run.millis();

@@ -136,9 +136,7 @@ public abstract class Problem {
                 typeOf(run),
                 description,
                 run.startedAt(),
-                1,
-                run.millis(),
-                isOwn),
+                1, run.lostMillis(), isOwn),
             (earlier, later) ->
                 new AutoValue_Problem(
                     kind,

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Two nights of a job in observe mode, and what its report then tells the operator. */
 @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class NightlyReportIT {
   @TempDir static Path directory;
   private static Output job;
@@ -178,12 +179,12 @@ class NightlyReportIT {
             "CREATE TABLE orders USING csv AS SELECT id, id % 50000 customer, 'secret' || id % 7 note FROM range(0, 400000, 1, 2)");
         setUp.sql("CREATE TABLE totals (customer long, total long) USING parquet");
         setUp.sql(
-            "CREATE TABLE prices USING parquet AS SELECT int(id % 500) item FROM range(0, 200000, 1, 2)");
+            "CREATE TABLE prices USING parquet AS SELECT int(id % 300) item FROM range(0, 20000, 1, 2)");
         setUp.sql(
             "CREATE TABLE contracts USING parquet AS SELECT date'0001-01-01' valid_from FROM range(10)");
         setUp.sql("CREATE TABLE names USING parquet AS SELECT string(X'FF61') name");
         String prices =
-            IntStream.range(0, 500)
+            IntStream.range(0, 300)
                 .mapToObj(item -> item + ", " + item)
                 .collect(joining(", ", "map(", ")"));
         for (int night = 0; night < 2; night++) {

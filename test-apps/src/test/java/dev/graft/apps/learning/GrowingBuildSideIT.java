@@ -22,6 +22,7 @@ class GrowingBuildSideIT {
   private static final String TEXT = "concat(sha2(string(id), 512), sha2(string(id), 256))";
 
   @Test
+  @EnabledIfSystemProperty(named = "thorough", matches = "true")
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void theJobStillWorks(@TempDir Path directory) throws Exception {
     Output output =

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("learning")
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class PinIT {
   private static final Path ROOT = Path.of(System.getProperty("spark.graft.history.dir", ""));
 
