@@ -1,5 +1,7 @@
 package dev.graft.agent.instrument;
 
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
 import dev.graft.agent.runtime.GraftRuntime;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -11,22 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class ResultAdvice {
   private ResultAdvice() {}
 
-  static final class Execution {
-    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
-    static @Nullable Throwable enter(
-        @Advice.Argument(0) Object query, @Advice.Argument(1) Object action) {
-      return GraftRuntime.get().comet().beforeExecution(query, action);
-    }
-
-    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(
-        @Advice.Enter @Nullable Throwable cancellation,
-        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      thrown = cancellation == null ? thrown : cancellation;
+    static final class Execution {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action, @Advice.Argument(value = 2, readOnly = false, typing = DYNAMIC) Object body) {
+      body = GraftRuntime.get().comet().beforeExecution(query, action, body);
     }
   }
 
-  static final class ToRdd {
+static final class ToRdd {
     @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
     static @Nullable Throwable enter(@Advice.This Object query) {
       return GraftRuntime.get().comet().beforeToRdd(query);

@@ -126,7 +126,7 @@ public final class ScalaReflection {
 
   /** Lets an exception through as Scala threw it, so that the warning names the true cause. */
   @SuppressWarnings("unchecked")
-  private static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
+  public static <E extends Throwable> RuntimeException unchecked(Throwable thrown) throws E {
     throw (E) thrown;
   }
 }

@@ -1,5 +1,7 @@
 package dev.graft.agent.store;
 
+import java.util.Arrays;
+
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
 import static java.util.stream.Collectors.toList;
@@ -66,8 +68,7 @@ final class StoredDetails {
                             each.operator, each.reason, HistoryJson.amount(each.share)))
                 .collect(toList()))
         .vetoes(
-            vetoes.stream()
-                .map(
+            vetoes.stream().filter(StoredVeto::isKnown).map(
                     each ->
                         Veto.of(
                             Candidate.named(each.candidate),
@@ -102,6 +103,11 @@ final class StoredDetails {
     String candidate = "";
     String kind = "";
     String reason = "";
+
+    /** A later release may have more kinds. */
+    boolean isKnown() {
+      return Arrays.stream(Veto.Kind.values()).anyMatch(known -> known.name().equalsIgnoreCase(kind));
+    }
 
     static StoredVeto of(Veto veto) {
       StoredVeto stored = new StoredVeto();

@@ -1,5 +1,8 @@
 package dev.graft.engine.history;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
@@ -17,7 +20,7 @@ public final class CometExclusion {
   /** After so many runs on Spark, a failure that a lost node could explain is forgiven, once. */
   static final int RUNS_SUSPENDED = 10;
 
-  private boolean hasStockFinished;
+  private final Set<String> finishedOnComet = new HashSet<>();
   private @Nullable Failure failure;
   private int successesOnSpark;
   private boolean isSecondFailure;
@@ -51,7 +54,9 @@ public final class CometExclusion {
     boolean isOnSpark = run.candidate().equals(Candidate.SPARK.name());
     boolean isStock = run.candidate().equals(Candidate.COMET.name());
     if (run.outcome() == Run.Outcome.FINISHED) {
-      hasStockFinished |= isStock;
+      if (!isOnSpark) {
+ finishedOnComet.add(run.candidate());
+ }
       hasSparkJustFailed = false;
       successesOnSpark += isOnSpark ? 1 : 0;
       failure = isOnSpark ? failure : null;
@@ -62,8 +67,8 @@ public final class CometExclusion {
       hasSparkJustFailed = true;
     } else if (run.outcome() == Run.Outcome.FAILED
         && run.basis() != DecisionBasis.TRIAL
-        && (isStock || !hasStockFinished)) {
-      // A failed trial excludes only its candidate, as do settings that stock Comet works without.
+        && (isStock || finishedOnComet.stream().allMatch(run.candidate()::equals))) {
+      // A failed trial excludes only its candidate, as do settings that Comet works without.
       isSecondFailure = failure != null && (isSecondFailure || successesOnSpark >= RUNS_SUSPENDED);
       failure = run.failure().orElse(Run.NEVER_REPORTED);
       successesOnSpark = 0;

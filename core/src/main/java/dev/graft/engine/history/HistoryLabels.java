@@ -12,7 +12,7 @@ public final class HistoryLabels {
       Pattern.compile(
           "(?is)[\"`\\n=<>]|://|(?<!\\w)'|^\\W*(--|/\\*|(from|values|explain|set|call|execute)\\s*\\W|select\\b.*(\\bfrom\\b|[\\d*(])|with\\s+\\S+\\s+as\\b"
               + "|(insert|merge)\\s+(into|overwrite)\\b|delete\\s+from\\b|update\\s+\\S+\\s+set\\b"
-              + "|(create|replace|alter|cache)\\s+(or|table|view|temp\\w*|global|external|lazy)\\b)|\\bwhere\\b.*\\d");
+              + "|(create|replace|alter|cache)\\s+(or|table|view|temp\\w*|global|external|lazy)\\b)|\\bwhere\\b.*\\d|\\bselect\\b.*\\bfrom\\b|\\bvalues\\s*\\(");
 
   private HistoryLabels() {}
 

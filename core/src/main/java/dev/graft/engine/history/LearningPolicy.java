@@ -124,7 +124,7 @@ public final class LearningPolicy {
 
   /** The estimate's engine, or else the other, or else what the user had without Graft. */
   private Candidate engineNotExcluded(List<Candidate> offered) {
-    return Stream.of(estimated(offered), Candidate.COMET, Candidate.SPARK)
+    return Stream.of(estimated(notExcluded(offered)), Candidate.COMET, Candidate.SPARK)
         .filter(engine -> offered.contains(engine) && !history.excludes(engine))
         .findFirst()
         .orElse(offered.get(0));

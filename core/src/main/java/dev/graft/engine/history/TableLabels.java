@@ -25,7 +25,7 @@ public final class TableLabels {
 
   /** An id after one of these words says whose data it is, and so stays. */
   private static final String NO_OWNER =
-      "(?<!(tenant|customer|client|account|user|org|shard)[-_]?|tenants?/)";
+      "(?<!(tenant|customer|client|account|user|org|shard)([-_]id)?[-_/]?|tenants/)";
 
   private static final String SERIAL =
       "(?<=(?<![a-z])(batch|run|job|attempt|build|load|export|import|dump|chunk|part|snapshot|version|epoch|step|hour|day|week|month)[-_]?)";

@@ -41,8 +41,7 @@ public final class Verdicts implements VetoRule {
   }
 
   /**
-   * The verification that counts. A difference under other settings stands until it is checked
-   * again.
+   * The verification that counts. A difference under other settings stands unless a new check can lift it.
    */
   public Optional<Verification> of(Candidate candidate) {
     List<Verification> own =
@@ -53,9 +52,9 @@ public final class Verdicts implements VetoRule {
         own.stream()
             .filter(each -> each.settings() == settings)
             .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
-    return current.isPresent() || isVerifying
-        ? current
-        : own.stream().filter(Verdicts::differs).findAny();
+    Optional<Verification> difference = own.stream().filter(Verdicts::differs).findAny();
+    boolean isSettled = current.map(each -> each.verdict() != Verification.Verdict.INCONCLUSIVE).orElse(isVerifying);
+    return isSettled || !difference.isPresent() ? current : difference;
   }
 
   @Override

@@ -86,7 +86,7 @@ public abstract class Verification {
 
     abstract Builder verdict(Verdict verdict);
 
-    abstract Builder reason(String reason);
+    public abstract Builder reason(String reason);
 
     public abstract Builder columns(List<String> columns);
 

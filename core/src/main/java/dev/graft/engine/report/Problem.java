@@ -121,11 +121,8 @@ public abstract class Problem {
       Run run = runs.get(index);
       if (run.failure().isPresent() || run.outcome() == Run.Outcome.FAILED || run.isLostTrial()) {
         Kind kind = isRetried(runs, index) ? Kind.RETRY : Kind.FAILURE;
-        boolean isOwn =
-            NetGain.isGraftsDoing(run)
-                && run.basis() != DecisionBasis.QUERY_PIN
-                && !run.failure().filter(how -> how.cause() == Failure.Cause.OTHER).isPresent();
-        String description =
+        boolean isOwn = isGraftsFault(run);
+String description =
             (run.failure().isPresent() || run.millis() > 0 ? "it failed" : "it never reported back")
                 + (kind == Kind.RETRY ? ", and was retried" : "");
         grouped.merge(
@@ -164,10 +161,7 @@ public abstract class Problem {
         candidate,
         typeOf(cause),
         "it is excluded, because " + reason,
-        cause.startedAt(),
-        1,
-        0,
-        false);
+        cause.startedAt(), 1, 0, isGraftsFault(cause));
   }
 
   private static Problem veto(QueryHistory history, QueryDetails details, Veto veto) {
@@ -188,6 +182,11 @@ public abstract class Problem {
         1,
         (1 - kept) * Advice.millisOnStock(history),
         false);
+  }
+
+  private static boolean isGraftsFault(Run failed) {
+    return NetGain.isGraftsDoing(failed) && failed.basis() != DecisionBasis.QUERY_PIN
+        && !failed.failure().filter(how -> how.cause() == Failure.Cause.OTHER).isPresent();
   }
 
   private static String typeOf(Run run) {

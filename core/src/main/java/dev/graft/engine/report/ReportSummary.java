@@ -136,7 +136,7 @@ public final class ReportSummary {
             old ->
                 String.format(
                     Locale.ROOT,
-                    "Queries with runs in format 1 only: %,d. They lack their call site, the engine that ran, Comet's reasons, the classes of failures, the time of planning and advice on tuning, until they run again",
+                    "Queries with runs in format 1 only: %,d. They lack their call site, the engine that ran, Comet's reasons, the classes of failures, the time of planning and advice on tuning. New runs have these",
                     old));
   }
 

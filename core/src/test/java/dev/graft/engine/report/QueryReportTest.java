@@ -33,7 +33,7 @@ class QueryReportTest {
     assertThat(net.uncertaintyMillis()).isBetween(100.0, 1000.0);
     assertThat(report().problems)
         .map(problem -> problem.kind() + " " + problem.isCausedByGraft())
-        .containsExactly("FAILURE true", "EXCLUSION false");
+        .containsExactly("FAILURE true", "EXCLUSION true");
   }
 
   @Test

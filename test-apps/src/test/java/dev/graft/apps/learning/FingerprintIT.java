@@ -56,7 +56,7 @@ class FingerprintIT {
           SELECT id FROM sales ORDER BY item LIMIT %s                   | 1 | 50000
           SELECT /*+ REPARTITION(%s) */ id FROM sales                   | 2 | 2000
           SELECT /*+ REPARTITION(%s, id) */ id FROM sales               | 2 | 2000
-          SELECT cast(kind AS %s) FROM days                             | date | int
+          SELECT cast(kind AS %s) FROM days                             | double | int
           SELECT max(id) FROM range(%s)                                 | 10000000 | 1000000000
           """)
   void shapesTablesAndSizesChangeIt(String query, String one, String other) {

@@ -53,7 +53,11 @@ class VerdictsIT {
       SELECT if(PLANTED, map(1, id, 2, 0), map(1, 0, 2, id)) FROM sales                       | in column 1.
       SELECT first(item), max(if(PLANTED, 0, id)) most FROM sales                             | in column 2 (most).
       SELECT id, if(PLANTED, 0, item) item FROM sales ORDER BY id LIMIT 5                     | in column 2 (item).
-      SELECT if(PLANTED, raise_error('secret'), id) FROM sales                                | it failed with
+      SELECT if(PLANTED, raise_error('secret'), id) FROM sales                                | it failed twice with
+      SELECT round(avg(if(PLANTED, 2, 1) * id), 2) mean FROM sales                            | (mean): this is before the result is cut off or rounded
+      SELECT if(PLANTED, 0, item) + 1 FROM (SELECT * FROM sales ORDER BY id LIMIT 5)          | this is before the result is cut off
+      SELECT sqrt(id), sqrt(if(id < 2 AND PLANTED, 1 - id, id)) FROM sales                    | its values are in other rows
+      SELECT 'secret', id FROM sales WHERE NOT PLANTED                                        | in column 1, column 2 (id).
       """)
   void aPlantedDifferenceIsFound(String query, String finding) {
     assertThat(verdictOn(spark.sql(query.replace("PLANTED", "checked_on(id) = 'Comet'"))))
@@ -94,7 +98,8 @@ class VerdictsIT {
       SELECT percentile_approx(id, 0.5) FROM sales                                            | ApproximatePercentile
       SELECT array_join(collect_list(string(id)), ',') FROM sales                             | a collected array's order
       SELECT round(sqrt(id * id) / 2 - if(checked_on(id) = 'Comet', 1e-9, 0)) FROM sales      | the last digits
-      SELECT id + ticks(id) FROM sales                                                        | Spark's own rows changed
+      SELECT id + ticks(id) FROM sales                                                        | its rows changed between two runs
+      SELECT sum(if(id = 0 AND checked_on(id) = 'Comet', 1e-4, 0e0)) FROM sales               | the last digits
       """)
   void anOpenAnswerIsInconclusive(String query, String reason) {
     spark.udf().register("ticks", (UDF1<Long, Long>) id -> System.nanoTime(), DataTypes.LongType);

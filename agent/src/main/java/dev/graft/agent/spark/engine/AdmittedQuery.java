@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import java.util.OptionalDouble;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.SparkMethod;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A query that the optimizer takes, with its plan under each candidate that has been asked for. */
 final class AdmittedQuery {
+  /** The heap must have room for so many times the rows of the last run, scaled to today's input. */
+  private static final double GROWTH = 100;
+
   final QueryExecution execution;
   final QueryState state;
   final SessionState session;
@@ -47,7 +52,10 @@ final class AdmittedQuery {
   private Optional<Failure> failure = Optional.empty();
   private boolean hasStockPlan = true;
   private MeasuredSizes sizes = MeasuredSizes.NONE;
-  private boolean hasSameLiterals;
+
+  /** By how much the measured rows may have grown. It is empty if other literals leave that open. */
+  private OptionalDouble growth = OptionalDouble.empty();
+
   private @Nullable QueryRecord record;
 
   AdmittedQuery(
@@ -121,7 +129,7 @@ final class AdmittedQuery {
         execution,
         state.use(),
         this::plan,
-        this::describeIfMeasured,
+        this::mostRows,
         stockPlan(),
         hasFailed,
         session);
@@ -132,14 +140,14 @@ final class AdmittedQuery {
     QueryRecord found = new QueryRecord(this, estimated, histories);
     record = found;
     sizes = found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE);
-    hasSameLiterals = found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent();
+    growth = found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent() ? OptionalDouble.of(GROWTH) : OptionalDouble.empty();
     return found;
   }
 
   /** Takes sizes that this very query has just been measured at. */
   void setCurrentSizes(MeasuredSizes measured) {
     sizes = measured;
-    hasSameLiterals = true;
+    growth = OptionalDouble.of(1);
   }
 
   QueryRecord record() {
@@ -150,20 +158,19 @@ final class AdmittedQuery {
     return !sizes.isEmpty();
   }
 
-  /** For the memory vetoes. It is empty unless the sizes were measured with today's literals. */
-  private Optional<DescribedPlan> describeIfMeasured(Candidate candidate) {
-    return hasMeasuredSizes() && hasSameLiterals
-        ? Optional.of(describe(candidate))
-        : Optional.empty();
+    private OptionalDouble mostRows(Candidate candidate, SparkPlan operator) {
+    return growth.isPresent() && hasMeasuredSizes()
+        ? describe(candidate).operator(operator).filter(Operator::isMeasured).map(measured -> OptionalDouble.of(growth.getAsDouble() * Math.max(1, measured.rows()))).orElse(OptionalDouble.empty())
+        : OptionalDouble.empty();
   }
 
-  /** The optimized plan, with the hints that the candidate adds. */
+/** The optimized plan, with the hints that the candidate adds. */
   LogicalPlan logicalPlan(Candidate candidate) {
     return BroadcastHints.add(execution.optimizedPlan(), candidate.broadcasts());
   }
 
   /**
-   * Plans some or all of the query afresh. The result shares no state with the query's own plan.
+   * Plans some or all of the query afresh. The result shares no stage or metric with the query's own plan.
    */
   SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
     return prepare(candidate, session.planner().plan(new ReturnAnswer(logical.clone())).next());

@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.engine;
 
+import scala.Function0;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -132,7 +134,7 @@ public final class CometIntegration {
   }
 
   /**
-   * This and the next three return the exception of a query that was cancelled while it was
+   * This and the next two return the exception of a query that was cancelled while it was
    * verified.
    */
   public @Nullable Throwable beforeToRdd(Object query) {
@@ -150,9 +152,18 @@ public final class CometIntegration {
     return verifyAhead(((Dataset<?>) dataset).queryExecution());
   }
 
-  /** Takes the action's name as Spark's {@code Option}. */
-  public @Nullable Throwable beforeExecution(Object execution, Object action) {
-    QueryExecution query = (QueryExecution) execution;
+  /**
+   * Takes the arguments of {@code withNewExecutionId}, and returns its body. A query that is cancelled while it is
+   * verified fails inside its execution, so that listeners and observations hear of its end.
+   */
+  public Object beforeExecution(Object query, Object action, Object body) {
+    Throwable cancellation = prepareExecution((QueryExecution) query, action);
+    return cancellation == null ? body : (Function0<Object>) () -> {
+      throw ScalaReflection.<RuntimeException>unchecked(cancellation);
+    };
+  }
+
+  private @Nullable Throwable prepareExecution(QueryExecution query, Object action) {
     if (ScalaReflection.optional((Option<?>) action)
         .filter(CHECKPOINT_ACTIONS::contains)
         .isPresent()) {

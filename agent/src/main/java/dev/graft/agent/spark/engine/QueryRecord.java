@@ -55,10 +55,9 @@ final class QueryRecord {
         query.settings.isSet(HistoryKeys.DIRECTORY)
             ? histories.consult(query.execution, query.settings, fingerprinter)
             : Optional.empty();
-    history =
-        stored.isPresent()
-            ? stored.map(advisor -> advisor.history)
-            : inMemory.find(query.execution, fingerprinter);
+    // A verdict from a time when the directory could not be read still counts.
+    Optional<QueryHistory> remembered = inMemory.find(query.execution, fingerprinter);
+    history = stored.isPresent() ? stored.map(advisor -> advisor.history.withVerifications(remembered.map(QueryHistory::verifications).orElse(emptyList()))) : remembered;
     verdicts =
         history
             .filter(known -> !known.verifications().isEmpty())

@@ -37,7 +37,7 @@ final class CallSites {
       }
     }
     return lineOfColumn(SQLExecution.getQueryExecution(start.executionId()))
-        .orElseGet(() -> scriptIn(System.getProperty("sun.java.command")).orElse(""));
+        .orElseGet(() -> scriptIn(System.getProperty("sun.java.command", "").replaceAll("--\\S+\\s+\\S+", "")).orElse(""));
   }
 
   /**

@@ -1,5 +1,8 @@
 package dev.graft.agent.spark.history;
 
+import org.apache.spark.sql.types.IntegralType;
+
+import org.apache.spark.sql.types.FractionalType;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.ScalaReflection;
@@ -160,12 +163,12 @@ final class PlanHasher {
       return ((GetStructField) node).extractFieldName();
     }
     if (node instanceof Cast) {
-      // Not its precision, which Spark may take from a literal.
-      return node.dataType() instanceof NumericType
-          ? ""
-          : ScalaReflection.className(node.dataType());
+            // Spark may take a wider type, or a precision, from a literal.
+      Cast cast = (Cast) node;
+      return cast.child().dataType() instanceof NumericType && cast.dataType() instanceof NumericType && !(cast.child().dataType() instanceof FractionalType && cast.dataType() instanceof IntegralType)
+          ? "" : ScalaReflection.className(cast.dataType()) + (cast.evalMode().toString().equals("TRY") ? " or null" : "");
     }
-    // Spark plans many of its functions as calls of a method.
+// Spark plans many of its functions as calls of a method.
     return node instanceof InvokeLike
         ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("")
         : "";

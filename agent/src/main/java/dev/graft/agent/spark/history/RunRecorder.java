@@ -31,6 +31,7 @@ final class RunRecorder {
   private final Fingerprinter fingerprinter;
   private final DoubleSupplier planningMillis;
   private volatile QueryDetails details;
+  private volatile double laterMillis;
 
   /** Takes the details that planning has found. */
   RunRecorder(
@@ -60,7 +61,7 @@ final class RunRecorder {
   Run withDetails(Run run) {
     return run.toBuilder()
         .details(Optional.of(details))
-        .planningMillis(planningMillis.getAsDouble())
+        .planningMillis(planningMillis.getAsDouble() + laterMillis)
         .build();
   }
 
@@ -68,21 +69,28 @@ final class RunRecorder {
   Run ended(Run run, SparkListenerSQLExecutionEnd end) {
     QueryExecution query = end.qe();
     boolean writes = query.analyzed() instanceof Command;
-    details =
-        details.toBuilder()
-            .action(writes ? "write" : ScalaReflection.optional(end.executionName()).orElse(""))
-            .rowFingerprints(
-                writes && details.rowFingerprints().isEmpty()
-                    ? fingerprintsOfRows(query)
-                    : details.rowFingerprints())
-            .build();
-    return run.toBuilder()
+    details = details.toBuilder().action(writes ? "write" : ScalaReflection.optional(end.executionName()).orElse("")).build();
+    if (writes && details.rowFingerprints().isEmpty() && run.outcome() != Run.Outcome.CANCELLED) {
+      addFingerprintsOfRows(query);
+    }
+return run.toBuilder()
         .engine(CometFallbacks.engineOf(query.executedPlan()))
         .sizes(
             run.outcome() == Run.Outcome.FINISHED
                 ? sizes.read(query.executedPlan())
                 : MeasuredSizes.NONE)
         .build();
+  }
+
+  /** This optimizes the rows once more, so it is done only for a query's first write. */
+  private void addFingerprintsOfRows(QueryExecution write) {
+    long start = System.nanoTime();
+    try {
+      details = details.toBuilder().rowFingerprints(fingerprintsOfRows(write)).build();
+    } catch (Exception e) {
+      // The write may have replaced its own input. The run is recorded without them.
+    }
+    laterMillis = (System.nanoTime() - start) / 1e6;
   }
 
   /** Spark may have put a projection above the DataFrame, to give it the table's columns. */

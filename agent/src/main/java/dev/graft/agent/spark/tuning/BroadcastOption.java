@@ -1,5 +1,7 @@
 package dev.graft.agent.spark.tuning;
 
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingDouble;
@@ -52,12 +54,16 @@ final class BroadcastOption {
             .map(side -> side.kind() == OperatorKind.SORT ? side.inputs().get(0) : side)
             .collect(toList());
     List<BroadcastOption> options = new ArrayList<>();
+    // Partition pruning reuses a broadcast only if it is planned exactly like its own copy.
+    if (stock.above(join).stream().anyMatch(above -> above.kind() == OperatorKind.BROADCAST && stock.node(above).isPresent())) {
+      return Optional.empty();
+    }
     for (boolean left : new boolean[] {true, false}) {
       Operator build = sides.get(left ? 0 : 1);
       Operator probe = sides.get(left ? 1 : 0);
       // Above a JVM columnar shuffle's input, the join would fall back to Spark.
       boolean isNative =
-          probe.kind() == OperatorKind.EXCHANGE && build.kind() != OperatorKind.ROW_EXCHANGE;
+          probe.kind() == OperatorKind.EXCHANGE && isForJoin(probe, stock) && build.kind() != OperatorKind.ROW_EXCHANGE;
       if (position >= 0 && type.canBuild(left) && isNative && build.isMeasured()) {
         options.add(
             new BroadcastOption(
@@ -72,6 +78,11 @@ final class BroadcastOption {
     return options.stream()
         .filter(option -> option.saved > 0)
         .max(comparingDouble(option -> option.saved));
+  }
+
+  /** A shuffle that the user has asked for would stay. */
+  private static boolean isForJoin(Operator shuffle, DescribedPlan stock) {
+    return ((ShuffleExchangeLike) stock.node(shuffle).get()).shuffleOrigin().toString().equals("ENSURE_REQUIREMENTS");
   }
 
   /** Without sorts where a hash join is cheaper, because another switch wins that. */

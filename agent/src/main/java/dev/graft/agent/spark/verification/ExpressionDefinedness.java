@@ -22,9 +22,9 @@ final class ExpressionDefinedness {
   private static final Pattern APPROXIMATE_AGGREGATE =
       Pattern.compile("HyperLogLog.*|Approx.*|.*(Sketch|Union|Intersection)Agg.*|HistogramNumeric");
 
-  /** These turn a change in the last digit into a jump. */
+  /** These turn a change in the last digit into a jump, or may leave only the last digits. */
   private static final List<String> ROUNDING =
-      Arrays.asList("Round", "BRound", "Rint", "Signum", "Remainder", "Pmod");
+      Arrays.asList("Round", "BRound", "Rint", "Signum", "Remainder", "Pmod", "Subtract");
 
   /** A map's entries have no order. */
   private static final List<String> UNORDERED =

@@ -1,5 +1,12 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.agent.spark.veto.OptimizedPlan;
+import java.util.Collections;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import static java.util.Collections.emptyList;
+
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -46,83 +53,73 @@ public final class RowComparison {
   }
 
   /** An exception from Spark's run passes through, as does a cancellation. */
-  public Verification.Builder run() {
-    LogicalPlan rows = rowsOf(optimized);
-    return rows instanceof Command
-        ? inconclusive("its command has no rows to compare")
-        : compare(RowComparison::rowsOf);
+    public Verification.Builder run() {
+    // From Spark 4 on, the writes of a multi-insert are one query.
+    int writes = optimized instanceof Union && hasCommand(optimized) ? children(optimized).size() : 0;
+    if (writes == 0) {
+      return compare(RowComparison::rowsOf, true);
+    }
+    Verification.Builder worst = Verification.builder(Verification.Verdict.VERIFIED, "");
+    for (int index = 0; index < writes && worst.verdict() != Verification.Verdict.DIFFERS; index++) {
+      int write = index;
+      Verification.Builder next = compare(whole -> rowsOf(children(whole).get(write)), true);
+      worst = next.verdict() == Verification.Verdict.VERIFIED ? worst : next;
+    }
+    return worst;
   }
 
-  private Verification.Builder compare(UnaryOperator<LogicalPlan> part) {
+  /** Takes whether a difference that proves nothing may be followed up in earlier results. */
+  private Verification.Builder compare(UnaryOperator<LogicalPlan> part, boolean mayFollowUp) {
     LogicalPlan rows = part.apply(optimized);
+    if (hasCommand(rows)) {
+      return inconclusive("its rows cannot be computed without running its command");
+    }
     DefinedColumns defined = new DefinedColumns(rows);
     if (defined.rows().level == Definedness.Level.UNDEFINED) {
       return inconclusive(defined.rows().reason);
     }
     List<Attribute> output = SparkMethod.OUTPUT.list(rows, Attribute.class);
     DigestQuery digest = new DigestQuery(output, defined);
-    Supplier<InternalRow> onSpark =
-        () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
+    Supplier<InternalRow> onSpark = () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
+
     // Comet runs first, because its sizes tell whether Spark's heap is enough.
-    SparkPlan plan = runner.plan(candidate, part);
-    InternalRow comet = null;
-    String failure = "";
-    try {
-      comet = runner.digest(candidate, plan, digest);
-    } catch (Throwable e) {
-      Optional<Failure> own =
-          FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
-      if (!own.isPresent()) {
-        throw e;
-      }
-      failure = "it failed " + own.get().description();
-    }
-    Optional<Veto> unsafe =
-        runner.vetoOfSpark(comet == null ? Optional.empty() : Optional.of(plan));
+    CometRun comet = new CometRun(part, digest);
+    comet = comet.digest == null ? new CometRun(part, digest) : comet;
+    Optional<Veto> unsafe = runner.vetoOfSpark(comet.digest == null ? Optional.empty() : Optional.of(comet.plan));
     if (unsafe.isPresent()) {
       return inconclusive(unsafe.get().toString());
     }
     InternalRow spark = onSpark.get();
-    if (comet == null) {
-      return Verification.builder(Verification.Verdict.DIFFERS, failure)
-          .sparkRows(DigestQuery.count(spark))
-          .fedBy(ColumnSources.of(plan, output));
+    if (comet.digest == null) {
+      return Verification.builder(Verification.Verdict.DIFFERS, comet.failure).sparkRows(DigestQuery.count(spark)).fedBy(ColumnSources.of(comet.plan, output));
     }
 
-    SortedSet<Integer> wrong = digest.differences(spark, comet, true);
+    SortedSet<Integer> wrong = digest.differences(spark, comet.digest, true);
     Verification.Builder result;
     if (!wrong.isEmpty()) {
-      result =
-          digest.differences(spark, onSpark.get(), true).isEmpty()
-              ? difference(wrong.tailSet(0), output, plan)
-              : inconclusive(
-                  "Spark's own rows changed between two runs, so its source or a function is not stable");
-    } else if (!digest.differences(spark, comet, false).isEmpty()) {
-      // Without the limit, no tie can explain a difference.
-      if (!(rows instanceof Sort) && isCutOff(rows)) {
-        Verification.Builder uncut =
-            compare(whole -> DefinedColumns.sortBelow(part.apply(whole)).get().child());
-        if (uncut.verdict() == Verification.Verdict.DIFFERS) {
-          return uncut;
+      // Comet's second run lies between two of Spark's, so no change of a source can explain it.
+      InternalRow again = new CometRun(part, digest).digest;
+      boolean repeats = again == null || !digest.differences(spark, again, true).isEmpty();
+      result = repeats && digest.differences(spark, onSpark.get(), true).isEmpty()
+          ? difference(wrong.tailSet(0), output, comet.plan)
+          : inconclusive("its rows changed between two runs on one engine, so a source or a function is not stable");
+    } else if (!digest.differences(spark, comet.digest, false).isEmpty()) {
+      for (UnaryOperator<LogicalPlan> earlier : mayFollowUp ? EarlierResults.of(rows) : Collections.<UnaryOperator<LogicalPlan>>emptyList()) {
+        Verification.Builder found = compare(whole -> earlier.apply(part.apply(whole)), false);
+        if (found.verdict() == Verification.Verdict.DIFFERS) {
+          return found.reason("this is before the result is cut off or rounded");
         }
       }
-      result =
-          inconclusive(
-              reason(Definedness.Level.DOUBTFUL, output, defined).orElse(defined.rows().reason));
+      result = inconclusive(reason(Definedness.Level.DOUBTFUL, output, defined).orElse(Definedness.ROUNDED.reason));
     } else {
-      result =
-          reason(Definedness.Level.UNDEFINED, output, defined)
-              .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
-              .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
+      result = reason(Definedness.Level.UNDEFINED, output, defined)
+          .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
+          .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
     }
-    return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet));
+    return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet.digest));
   }
 
-  private static boolean isCutOff(LogicalPlan rows) {
-    return rows.maxRows().isDefined() && DefinedColumns.sortBelow(rows).isPresent();
-  }
-
-  private static Verification.Builder difference(
+private Verification.Builder difference(
       Set<Integer> positions, List<Attribute> output, SparkPlan plan) {
     List<Attribute> columns = positions.stream().map(output::get).collect(toList());
     return Verification.builder(
@@ -135,13 +132,17 @@ public final class RowComparison {
         .fedBy(ColumnSources.of(plan, columns.isEmpty() ? output : columns));
   }
 
-  private static String nameOf(int position, Attribute column) {
-    return "column "
-        + (position + 1)
-        + (PLAIN_NAME.matcher(column.name()).matches() ? " (" + column.name() + ")" : "");
+    private String nameOf(int position, Attribute column) {
+    return "column " + (position + 1) + (PLAIN_NAME.matcher(column.name()).matches() && !mayBeValue(column.name()) ? " (" + column.name() + ")" : "");
   }
 
-  private static Optional<String> reason(
+  /** A pivot names its columns after values in the data. */
+  private boolean mayBeValue(String name) {
+    return new OptimizedPlan(optimized).expressions.stream().anyMatch(each -> ScalaReflection.className(each).equals("PivotFirst")
+        || (each instanceof Literal && (name + "_").startsWith(each + "_")));
+  }
+
+private static Optional<String> reason(
       Definedness.Level level, List<Attribute> output, DefinedColumns defined) {
     return output.stream()
         .map(defined::column)
@@ -152,11 +153,39 @@ public final class RowComparison {
 
   /** The rows that a write takes, or that are turned into objects. */
   private static LogicalPlan rowsOf(LogicalPlan plan) {
-    List<LogicalPlan> children = SparkMethod.CHILDREN.list(plan, LogicalPlan.class);
+    List<LogicalPlan> children = children(plan);
     boolean consumes =
         plan instanceof Command
             || plan instanceof DeserializeToObject
             || ScalaReflection.className(plan).equals("WriteFiles");
     return consumes && children.size() == 1 ? rowsOf(children.get(0)) : plan;
+  }
+
+  private static boolean hasCommand(LogicalPlan plan) {
+    return plan.exists(Command.class::isInstance);
+  }
+
+  private static List<LogicalPlan> children(LogicalPlan plan) {
+    return SparkMethod.CHILDREN.list(plan, LogicalPlan.class);
+  }
+
+  /** One run on the candidate. It has no digest if it failed in a way that Comet could be to blame for. */
+  private final class CometRun {
+    final SparkPlan plan;
+    @Nullable InternalRow digest;
+    String failure = "";
+
+    CometRun(UnaryOperator<LogicalPlan> part, DigestQuery query) {
+      plan = runner.plan(candidate, part);
+      try {
+        digest = runner.digest(candidate, plan, query);
+      } catch (Throwable e) {
+        Optional<Failure> own = FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+        if (!own.isPresent()) {
+          throw e;
+        }
+        failure = "it failed twice " + own.get().description();
+      }
+    }
   }
 }

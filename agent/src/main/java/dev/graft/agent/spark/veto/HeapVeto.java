@@ -1,5 +1,8 @@
 package dev.graft.agent.spark.veto;
 
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toList;
 
@@ -39,10 +42,8 @@ import org.apache.spark.sql.internal.SessionState;
 final class HeapVeto implements VetoRule {
   private static final double MEBIBYTE = 1 << 20;
 
-  /** Measured rows, scaled to the input, may grow by this factor if the literals are the same. */
-  private static final double GROWTH = 10;
-
-  /** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
+  
+/** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
   private static final double HEAP_PER_BYTE = 4;
 
   /** Spark's default broadcast threshold. Any heap that runs Spark holds such broadcasts. */
@@ -55,13 +56,13 @@ final class HeapVeto implements VetoRule {
       Arrays.asList("CollectList", "CollectSet", "Percentile", "PercentileDisc", "Mode", "ListAgg");
 
   private final Function<Candidate, SparkPlan> plans;
-  private final Function<Candidate, Optional<DescribedPlan>> measured;
+  private final BiFunction<Candidate, SparkPlan, OptionalDouble> measured;
   private final Optional<SparkPlan> stockPlan;
   private final SessionState session;
 
   HeapVeto(
       Function<Candidate, SparkPlan> plans,
-      Function<Candidate, Optional<DescribedPlan>> measured,
+      BiFunction<Candidate, SparkPlan, OptionalDouble> measured,
       Optional<SparkPlan> stockPlan,
       SessionState session) {
     this.measured = measured;
@@ -194,15 +195,11 @@ final class HeapVeto implements VetoRule {
   private SizeBound input(SparkPlan operator, int index, Candidate candidate) {
     SparkPlan input = PlanNodes.children(operator).get(index);
     SizeBound bound = new SizeBounds(session).of(input);
-    return measured
-        .apply(candidate)
-        .flatMap(plan -> plan.operator(input))
-        .filter(Operator::isMeasured)
-        .map(earlier -> bound.scaledTo(GROWTH * Math.max(1, earlier.rows())))
-        .orElse(bound);
-  }
+    OptionalDouble rows = measured.apply(candidate, input);
+ return rows.isPresent() ? bound.scaledTo(rows.getAsDouble()) : bound;
+ }
 
-  /** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
+/** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
   private static final class HeldData {
     final String description;
     final boolean isOnDriver;

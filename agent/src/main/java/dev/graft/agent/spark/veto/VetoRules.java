@@ -1,5 +1,8 @@
 package dev.graft.agent.spark.veto;
 
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+
 import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
@@ -20,7 +23,7 @@ public final class VetoRules {
    * EXPLAIN gives the first veto as the reason for the decision.
    *
    * @param plans gives the query's prepared plan under a candidate
-   * @param measured describes that plan with measured sizes, if they are from the same literals
+   * @param measured gives the most rows of one of its operators, if a measurement tells
    * @param stockPlan is empty if Comet cannot plan the query
    * @param hasFailed whether the query has failed, now or in an earlier run
    */
@@ -28,7 +31,7 @@ public final class VetoRules {
       QueryExecution query,
       Optional<ResultUse> use,
       Function<Candidate, SparkPlan> plans,
-      Function<Candidate, Optional<DescribedPlan>> measured,
+      BiFunction<Candidate, SparkPlan, OptionalDouble> measured,
       Optional<SparkPlan> stockPlan,
       boolean hasFailed,
       SessionState session) {
