@@ -1,5 +1,7 @@
 package dev.graft.config;
 
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,6 +32,14 @@ public final class KeySpelling {
       }
     }
     return Optional.empty();
+  }
+
+  /** The nearest of the defined keys, if the key is near enough to be a misspelling of it. */
+  public static Optional<String> intended(String key, Collection<String> defined) {
+    return defined.stream()
+        .filter(each -> Math.abs(each.length() - key.length()) <= MAX_TYPOS)
+        .filter(each -> isMisspellingOf(each, key))
+        .min(Comparator.comparingInt(each -> edits(key, each)));
   }
 
   static boolean isMisspellingOf(String defined, String key) {

@@ -7,7 +7,6 @@ import dev.graft.api.Mutability;
 import dev.graft.gluten.DeliveryRule.Action;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -41,17 +40,17 @@ public final class BuiltInDeclarations {
   }
 
   /** The keys that a session may set, to no effect. ClickHouse has no session channel. */
-  public static List<Declaration> readOnlyAtStartUp(GlutenVersion version, String backend) {
-    List<DeliveryRule> rules = corrections(EnumSet.of(Correction.MUTABILITY), version, backend);
-    List<DeliveryRule> clickHouse =
-        DeclarationTable.read("clickhouse", section -> true, version, backend);
+  static List<Declaration> readOnlyAtStartUp(GlutenVersion version, String backend) {
+    List<DeliveryRule> rules =
+        DeclarationTable.read(
+            "corrections", Correction.MUTABILITY.toString()::equals, version, backend);
+    OWNERS.stream()
+        .filter(owner -> !owner.equals("clickhouse"))
+        .forEach(
+            owner -> rules.addAll(DeclarationTable.read(owner, section -> true, version, backend)));
     return rules.stream()
-        .filter(
-            rule ->
-                clickHouse.stream()
-                    .noneMatch(own -> own.names(rule.declaration().key(), Channel.BACKEND)))
-        .filter(rule -> rule.action() == Action.DROP)
         .map(DeliveryRule::declaration)
+        .filter(each -> each.mutability() == Mutability.STATIC && !each.isPrefix())
         .collect(toList());
   }
 

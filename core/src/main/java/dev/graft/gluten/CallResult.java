@@ -1,5 +1,8 @@
 package dev.graft.gluten;
 
+import static java.util.Collections.emptyMap;
+
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +29,13 @@ final class CallResult {
     return Optional.ofNullable(result);
   }
 
+  /** The keys that it has and the other lacks. */
+  Set<String> keysBeyond(CallResult other) {
+    Set<String> keys = new HashSet<>(result().orElse(emptyMap()).keySet());
+    keys.removeAll(other.result().orElse(emptyMap()).keySet());
+    return keys;
+  }
+
   /** How the other one differs, in words that hold no value. */
   Optional<String> difference(CallResult other) {
     Map<String, String> ours = result;
@@ -35,7 +45,8 @@ final class CallResult {
           ? Optional.empty()
           : Optional.of("the values that it rejects");
     }
-    Set<String> keys = ConfDiff.between(ours, theirs);
-    return keys.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", keys));
+    return ours.equals(theirs)
+        ? Optional.empty()
+        : Optional.of(String.join(", ", ConfDiff.between(ours, theirs)));
   }
 }

@@ -1,7 +1,9 @@
 package dev.graft.gluten;
 
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
+
 import dev.graft.api.Declaration;
-import dev.graft.api.Reading;
 import dev.graft.gluten.DeliveryRule.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,18 +44,20 @@ final class ChannelRules {
   Map<String, String> stock(Map<String, String> conf) {
     Map<String, String> result = new HashMap<>(2 * (conf.size() + stock.size()));
     for (DeliveryRule rule : stock) {
-      apply(rule, conf, result);
+      apply(rule, conf, result, emptySet());
     }
     return result;
   }
 
-  /** A change that fails is left out, so the key arrives as it would without that change. */
-  void change(Map<String, String> conf, Map<String, String> result, boolean mayDrop) {
+  /**
+   * A change that fails is left out, so the key arrives as it would without that change.
+   *
+   * @param ownKeys the keys that this Gluten delivers and the built-in lists do not
+   */
+  void change(Map<String, String> conf, Map<String, String> result, Set<String> ownKeys) {
     for (DeliveryRule rule : changes) {
       try {
-        if (mayDrop || !rule.action().drops()) {
-          apply(rule, conf, result);
-        }
+        apply(rule, conf, result, ownKeys);
       } catch (Throwable thrown) {
         warnOfRejection(rule.declaration().key(), thrown);
       }
@@ -65,7 +69,11 @@ final class ChannelRules {
     return changes.stream().anyMatch(rule -> !rule.action().drops() && rule.covers(deliveredKey));
   }
 
-  private void apply(DeliveryRule rule, Map<String, String> conf, Map<String, String> result) {
+  private void apply(
+      DeliveryRule rule,
+      Map<String, String> conf,
+      Map<String, String> result,
+      Set<String> ownKeys) {
     Declaration declaration = rule.declaration();
     switch (rule.action()) {
       case HADOOP_USER:
@@ -82,34 +90,48 @@ final class ChannelRules {
         }
         break;
       case DROP_UNLESS_NAMED:
-        result.keySet().removeIf(key -> rule.covers(key) && !namesDelivered.contains(key));
+        result
+            .keySet()
+            .removeIf(
+                key -> rule.covers(key) && !namesDelivered.contains(key) && !ownKeys.contains(key));
+        break;
+      case OVERRIDE:
+        if (rule.isTriggered(conf)) {
+          applyKey(declaration, emptyMap(), result);
+        }
+        break;
+      case DELIVER_AND_ALLOW_SET:
+        environment.allowSet(declaration.key());
+        applyKey(declaration, conf, result);
         break;
       case DELIVER:
       case DELIVER_UNLESS_STATIC:
         if (declaration.isPrefix()) {
           applyPrefix(rule, conf, result);
         } else {
-          Optional<Reading> reading = declaration.read(conf, ownerDefaults);
-          if (reading.isPresent()) {
-            result.put(declaration.deliveredKey(), reading.get().value());
-          }
+          applyKey(declaration, conf, result);
         }
         break;
     }
   }
 
+  private void applyKey(
+      Declaration declaration, Map<String, String> conf, Map<String, String> result) {
+    declaration
+        .read(conf, ownerDefaults)
+        .ifPresent(reading -> result.put(declaration.deliveredKey(), reading.value()));
+  }
+
   private void applyPrefix(
       DeliveryRule rule, Map<String, String> conf, Map<String, String> result) {
     Declaration prefix = rule.declaration();
-    boolean renames = !prefix.deliveredKey().equals(prefix.key());
     for (Map.Entry<String, String> setting : conf.entrySet()) {
       String key = setting.getKey();
-      if (!key.startsWith(prefix.key())
-          || !key.endsWith(rule.suffix())
+      if (!rule.reads(key)
           || (rule.action() == Action.DELIVER_UNLESS_STATIC && environment.isStatic(key))) {
         continue;
       }
-      String name = renames ? prefix.deliveredKey() + key.substring(prefix.key().length()) : key;
+      String name = rule.nameFor(key);
       // A key's own declaration beats a prefix, unless all that it has is a default.
       if (!namesDelivered.contains(name) || !result.containsKey(name) || !conf.containsKey(name)) {
         try {

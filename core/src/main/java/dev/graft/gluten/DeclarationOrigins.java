@@ -6,13 +6,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/** Tells which declaration, from which source, delivers a key. */
+/** Tells which declaration, from which source, decides about a key. */
 final class DeclarationOrigins {
   /** The one that wins comes first. */
-  private final List<Sourced> rules = new ArrayList<>();
+  private final List<SourcedRule> rules = new ArrayList<>();
 
   DeclarationOrigins(
       GlutenVersion version,
@@ -21,7 +23,7 @@ final class DeclarationOrigins {
       List<SourcedDeclaration> declared) {
     List<DeliveryRule> stock = BuiltInDeclarations.stock(version, backend);
     stock.sort(Comparator.comparing(rule -> !rule.declaration().isPrefix()));
-    prepend(stock, "built in");
+    prepend(stock, SourcedRule.BUILT_IN);
     for (Correction each : corrections) {
       prepend(
           BuiltInDeclarations.corrections(EnumSet.of(each), version, backend),
@@ -32,38 +34,39 @@ final class DeclarationOrigins {
   }
 
   List<DeliveryRule> rules() {
-    return rules.stream().map(each -> each.rule).collect(toList());
+    return rules.stream().map(SourcedRule::rule).collect(toList());
+  }
+
+  /** The rule that wins on the channel, among those that pass the test. */
+  Optional<SourcedRule> first(Channel channel, Predicate<DeliveryRule> test) {
+    return rules.stream()
+        .filter(each -> each.rule().channel() == channel && test.test(each.rule()))
+        .findFirst();
   }
 
   /** Takes the value as it may be shown. */
-  DeliveredSetting explain(String deliveredKey, Channel channel, String value) {
-    Optional<Sourced> origin =
-        rules.stream()
-            .filter(
-                each ->
-                    each.rule.channel() == channel
-                        && !each.rule.action().drops()
-                        && each.rule.covers(deliveredKey))
-            .findFirst();
+  DeliveredSetting explain(
+      String deliveredKey, Channel channel, String value, Map<String, String> conf) {
+    Optional<SourcedRule> origin = first(channel, rule -> gives(rule, deliveredKey, conf));
     return DeliveredSetting.of(
         deliveredKey,
         channel,
         value,
-        origin.map(found -> found.rule.declaration().toString()),
-        origin.map(found -> found.source).orElse("this Gluten's own list"));
+        origin.map(SourcedRule::declaration),
+        origin.map(SourcedRule::source).orElse("this Gluten's own list"));
+  }
+
+  private static boolean gives(DeliveryRule rule, String deliveredKey, Map<String, String> conf) {
+    if (rule.action().drops() || !rule.covers(deliveredKey)) {
+      return false;
+    }
+    boolean needsAKey = rule.declaration().isPrefix() || rule.trigger().isPresent();
+    return !needsAKey
+        || conf.keySet().stream()
+            .anyMatch(key -> rule.takes(key, conf) && rule.nameFor(key).equals(deliveredKey));
   }
 
   private void prepend(List<DeliveryRule> added, String source) {
-    added.forEach(rule -> rules.add(0, new Sourced(rule, source)));
-  }
-
-  private static final class Sourced {
-    final DeliveryRule rule;
-    final String source;
-
-    Sourced(DeliveryRule rule, String source) {
-      this.rule = rule;
-      this.source = source;
-    }
+    added.forEach(rule -> rules.add(0, SourcedRule.of(rule, source)));
   }
 }

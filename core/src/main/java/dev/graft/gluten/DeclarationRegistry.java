@@ -86,10 +86,19 @@ final class DeclarationRegistry {
         : new DeclarationRegistry(stock, corrections, accepted, environment);
   }
 
-  /** Owners register keys as their classes load, so this is worth asking more than once. */
-  void checkAgainstOwners() {
-    declared.forEach(this::checkRegistration);
-    declared.forEach(this::checkOwnerDefault);
+  /**
+   * Owners register keys as their classes load, so this is worth asking more than once.
+   *
+   * @param readOnlyAtStartUp keys that are rightly declared static, whatever their owner says
+   */
+  void checkAgainstOwners(List<Declaration> readOnlyAtStartUp) {
+    for (SourcedDeclaration own : declared) {
+      if (own.declaration().mutability() != Mutability.STATIC
+          || readOnlyAtStartUp.stream().noneMatch(own::overlaps)) {
+        checkRegistration(own);
+      }
+      checkOwnerDefault(own);
+    }
   }
 
   private void checkOwnerDefault(SourcedDeclaration own) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -24,7 +25,8 @@ import java.util.regex.Pattern;
  *
  * <p>The declaration is written as a user would write it. The scope says what a user cannot: a
  * range of versions, the channels where they do not follow from mutability, an {@link Action}, a
- * {@code *suffix} of the keys under a prefix, or a normalizer that only built-in keys need.
+ * {@code *suffix} of the keys under a prefix, a trigger {@code if=KEY} that makes the row an
+ * override, or a normalizer that only built-in keys need.
  */
 final class DeclarationTable {
   private static final Pattern ROW = Pattern.compile("(\\S*)\\s+(?:\\[(.*?)\\]\\s*)?(.*)");
@@ -60,6 +62,7 @@ final class DeclarationTable {
     Set<Channel> channels = EnumSet.noneOf(Channel.class);
     Action action = Action.DELIVER;
     String suffix = "";
+    Optional<String> trigger = Optional.empty();
     for (String word : scope) {
       String constant = word.toUpperCase(Locale.ROOT).replace('-', '_');
       switch (word) {
@@ -80,9 +83,15 @@ final class DeclarationTable {
         case "negative-is-unlimited":
           builder.normalize(count -> count.trim().startsWith("-") ? "" + Integer.MAX_VALUE : count);
           break;
+        case "velox-time-zone":
+          builder.normalize(VeloxTimeZones::name);
+          break;
         default:
           if (word.startsWith("*")) {
             suffix = word.substring(1);
+          } else if (word.startsWith("if=")) {
+            action = Action.OVERRIDE;
+            trigger = Optional.of(word.substring("if=".length()));
           } else if (!Character.isDigit(word.charAt(0))) {
             action = Action.valueOf(constant);
           } else if (!version.isIn(word)) {
@@ -92,7 +101,7 @@ final class DeclarationTable {
     }
     Declaration declaration = builder.build();
     for (Channel channel : channels.isEmpty() ? Channel.of(declaration.mutability()) : channels) {
-      rules.add(DeliveryRule.of(declaration, channel, action, suffix));
+      rules.add(DeliveryRule.of(declaration, channel, action, suffix, trigger));
     }
   }
 

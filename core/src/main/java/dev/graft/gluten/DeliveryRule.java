@@ -2,6 +2,9 @@ package dev.graft.gluten;
 
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Declaration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a declaration does on one channel. */
 @AutoValue
@@ -11,6 +14,10 @@ public abstract class DeliveryRule {
     DELIVER,
     /** Leaves out the keys that {@code SQLConf} knows as static at the moment of the call. */
     DELIVER_UNLESS_STATIC,
+    /** Also lets a session {@code SET} a key that Gluten has registered as static. */
+    DELIVER_AND_ALLOW_SET,
+    /** While its trigger is true, delivers the declaration's default in place of any value. */
+    OVERRIDE,
     HADOOP_USER,
     HADOOP_TOKENS,
     DROP,
@@ -25,11 +32,16 @@ public abstract class DeliveryRule {
   DeliveryRule() {}
 
   static DeliveryRule of(Declaration declaration, Channel channel, Action action) {
-    return of(declaration, channel, action, "");
+    return of(declaration, channel, action, "", Optional.empty());
   }
 
-  static DeliveryRule of(Declaration declaration, Channel channel, Action action, String suffix) {
-    return new AutoValue_DeliveryRule(declaration, channel, action, suffix);
+  static DeliveryRule of(
+      Declaration declaration,
+      Channel channel,
+      Action action,
+      String suffix,
+      Optional<String> trigger) {
+    return new AutoValue_DeliveryRule(declaration, channel, action, suffix, trigger);
   }
 
   public abstract Declaration declaration();
@@ -40,6 +52,55 @@ public abstract class DeliveryRule {
 
   /** What the keys under a prefix must end in. */
   public abstract String suffix();
+
+  /** The Boolean key that an override turns on. */
+  public abstract Optional<String> trigger();
+
+  /** Throws, as Scala's {@code toBoolean} does, if the trigger is neither true nor false. */
+  final boolean isTriggered(Map<String, String> conf) {
+    String value = trigger().map(conf::get).orElse("false");
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw new IllegalArgumentException("it is neither true nor false");
+    }
+    return value.equalsIgnoreCase("true");
+  }
+
+  /** Every key, or prefix, that it names. */
+  final Stream<String> keys() {
+    return Stream.concat(
+        declaration().keysRead().stream(), trigger().map(Stream::of).orElseGet(Stream::empty));
+  }
+
+  /** Whether a user who sets the key may affect what it delivers. */
+  final boolean reads(String key) {
+    if (trigger().isPresent()) {
+      return trigger().get().equals(key);
+    }
+    return declaration().isPrefix()
+        ? key.startsWith(declaration().key()) && key.endsWith(suffix())
+        : declaration().keysRead().contains(key);
+  }
+
+  /** Whether, in this conf, the key is the one that supplies its value or triggers it. */
+  final boolean takes(String key, Map<String, String> conf) {
+    if (!reads(key) || !conf.containsKey(key)) {
+      return false;
+    }
+    if (trigger().isPresent()) {
+      return Boolean.parseBoolean(conf.get(key));
+    }
+    Stream<String> candidates =
+        declaration().isPrefix() ? Stream.of(nameFor(key), key) : declaration().keysRead().stream();
+    return candidates.filter(conf::containsKey).findFirst().equals(Optional.of(key));
+  }
+
+  /** What native code receives for a key that it {@link #reads}. */
+  final String nameFor(String key) {
+    Declaration own = declaration();
+    return own.isPrefix()
+        ? own.deliveredKey() + key.substring(own.key().length())
+        : own.deliveredKey();
+  }
 
   /** Whether it is about a key as native code receives it. */
   public final boolean covers(String deliveredKey) {

@@ -16,6 +16,11 @@ public interface GlutenEnvironment {
 
   boolean isStatic(String key);
 
+  /**
+   * Makes Spark accept {@code SET} for a static key. It warns, and does not throw, if it cannot.
+   */
+  void allowSet(String key);
+
   /** How Spark SQL or Gluten has the key registered, if at all. */
   Optional<Mutability> registration(String key);
 

@@ -1,29 +1,44 @@
 package dev.graft.gluten;
 
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The versions whose lists are built in. The tables name each by its first two numbers. */
+/**
+ * The versions whose lists are built in, oldest first. The tables name a release by its first two
+ * numbers, and a snapshot that came before it by adding {@code pre}.
+ */
 public enum GlutenVersion {
-  V1_2("1.2.1"),
-  V1_3("1.3.0"),
-  V1_4("1.4.0"),
-  V1_5("1.5.0"),
-  V1_6("1.6.0"),
-  MAIN("1.7.0-SNAPSHOT");
+  V1_2("1.2.1", "1a50a68f"),
+  V1_3("1.3.0", "646329de"),
+  V1_4("1.4.0", "50dd117d"),
+  V1_5("1.5.0", "4580ed5b"),
+  V1_6("1.6.0", "89718982"),
+  V1_7_SNAPSHOT("1.7.0-SNAPSHOT", "02bc4f6e"),
+  V1_7("1.7.0", "577f4a53"),
+  V1_8_SNAPSHOT("1.8.0-SNAPSHOT", "c7091596");
 
   private static final Pattern LINE = Pattern.compile("(\\d{1,3})\\.(\\d{1,3}).*");
 
   private final String reported;
+  private final String commit;
 
-  GlutenVersion(String reported) {
+  GlutenVersion(String reported, String commit) {
     this.reported = reported;
+    this.commit = commit;
   }
 
-  /** The newest version that is not of a later line. Text with no number in it gets the newest. */
-  public static GlutenVersion nearest(String reported) {
+  /**
+   * That very version, or else the newest that is not of a later line. Text with no number in it
+   * gets the newest.
+   */
+  static GlutenVersion nearest(String reported) {
     GlutenVersion nearest = V1_2;
     for (GlutenVersion version : values()) {
+      if (version.reported.equals(reported)) {
+        return version;
+      }
       if (line(version.reported) <= line(reported)) {
         nearest = version;
       }
@@ -31,19 +46,36 @@ public enum GlutenVersion {
     return nearest;
   }
 
-  public static boolean isKnown(String reported) {
-    return nearest(reported).reported.equals(reported);
-  }
-
   /** The value of {@code gluten_version} in that Gluten. */
-  public String reported() {
+  String reported() {
     return reported;
   }
 
-  /** Whether it is in a range: {@code 1.3}, {@code 1.3+} or {@code 1.2-1.4}. */
-  public boolean isIn(String range) {
-    String last = range.substring(range.indexOf('-') + 1);
-    return line(reported) >= line(range) && (range.endsWith("+") || line(reported) <= line(last));
+  /** The start of the commit that the lists were read from. */
+  String commit() {
+    return commit;
+  }
+
+  boolean isSnapshot() {
+    return reported.endsWith("-SNAPSHOT");
+  }
+
+  /** The release that this snapshot led to, if it is built in. */
+  Optional<GlutenVersion> release() {
+    return Arrays.stream(values())
+        .filter(other -> reported.equals(other.reported + "-SNAPSHOT"))
+        .findFirst();
+  }
+
+  /** Whether it is in a range: {@code 1.3}, {@code 1.7pre+} or {@code 1.2-1.4}. */
+  boolean isIn(String range) {
+    String[] ends = range.replace("+", "").split("-", -1);
+    return compareTo(named(ends[0])) >= 0
+        && (range.endsWith("+") || compareTo(named(ends[ends.length - 1])) <= 0);
+  }
+
+  private static GlutenVersion named(String name) {
+    return valueOf("V" + name.replace('.', '_').replace("pre", "_SNAPSHOT"));
   }
 
   private static int line(String version) {

@@ -3,18 +3,17 @@ package dev.graft.gluten;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.api.Declaration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /**
@@ -22,15 +21,19 @@ import java.util.regex.Pattern;
  * hidden.
  */
 public final class NativeConfPreview {
-  private final String version;
+  private final GlutenBuild build;
   private final String backend;
-  private final Set<Correction> wanted;
   private final GlutenEnvironment environment;
-  private final Function<Channel, NativeConfCall> calls;
+  private final Map<String, String> conf;
+  private final BiFunction<Channel, Map<String, String>, NativeConfCall> calls;
   private final NativeConfResolver resolver;
-  private final Redaction redaction;
   private final Map<Channel, Map<String, String>> delivered;
   private final DeclarationOrigins origins;
+  private final List<DeliveryRule> possibleRules;
+  private final Redaction redaction;
+  private final List<DeliveredSetting> arrivals = new ArrayList<>();
+  private final Map<Correction, List<DeliveryRule>> off = new EnumMap<>(Correction.class);
+  private final List<CorrectionEffect> changes = new ArrayList<>();
 
   /**
    * Throws what Gluten throws if it rejects a value.
@@ -38,30 +41,43 @@ public final class NativeConfPreview {
    * @param secretMarks values of {@code spark.redaction.regex}
    */
   public NativeConfPreview(
-      String version,
+      GlutenBuild build,
       String backend,
       Set<Correction> wanted,
       GlutenEnvironment environment,
-      Function<Channel, NativeConfCall> calls,
+      Map<String, String> conf,
+      BiFunction<Channel, Map<String, String>, NativeConfCall> calls,
       List<Pattern> secretMarks) {
-    this.version = version;
+    this.build = build;
     this.backend = backend;
-    this.wanted = wanted;
     this.environment = environment;
+    this.conf = conf;
     this.calls = calls;
-    resolver = new NativeConfResolver(version, backend, wanted, environment);
+    resolver = new NativeConfResolver(build, backend, wanted, environment);
     delivered = deliver(resolver);
 
-    GlutenVersion nearest = GlutenVersion.nearest(version);
-    origins = new DeclarationOrigins(nearest, backend, wanted, resolver.declared());
-    List<DeliveryRule> possible =
-        BuiltInDeclarations.corrections(EnumSet.allOf(Correction.class), nearest, backend);
-    possible.addAll(origins.rules());
-    redaction = new Redaction(secretMarks, possible);
+    origins = new DeclarationOrigins(build.lists(), backend, wanted, resolver.declared());
+    possibleRules =
+        BuiltInDeclarations.corrections(EnumSet.allOf(Correction.class), build.lists(), backend);
+    possibleRules.addAll(origins.rules());
+    redaction = new Redaction(secretMarks, possibleRules);
+
+    delivered.forEach(
+        (channel, settings) ->
+            settings.forEach(
+                (key, value) ->
+                    arrivals.add(origins.explain(key, channel, redaction.show(key, value), conf))));
+    arrivals.sort(
+        Comparator.comparing(DeliveredSetting::key).thenComparing(DeliveredSetting::channel));
+    for (Correction correction : Correction.values()) {
+      if (!wanted.contains(correction)) {
+        tryOut(correction, wanted);
+      }
+    }
   }
 
   public String version() {
-    return version;
+    return build.version();
   }
 
   public String mode() {
@@ -69,47 +85,94 @@ public final class NativeConfPreview {
   }
 
   public List<DeliveredSetting> arrivals() {
-    List<DeliveredSetting> arrivals = new ArrayList<>();
-    delivered.forEach(
-        (channel, settings) ->
-            settings.forEach(
-                (key, value) ->
-                    arrivals.add(origins.explain(key, channel, redaction.show(key, value)))));
-    arrivals.sort(
-        Comparator.comparing(DeliveredSetting::key).thenComparing(DeliveredSetting::channel));
     return arrivals;
-  }
-
-  /** The keys of Gluten or Velox that are set, and whose values reach neither channel. */
-  public List<String> neverArriving() {
-    Map<String, String> conf = new HashMap<>();
-    calls.apply(Channel.BACKEND).forEachSetting(conf::put);
-    List<DeliveryRule> rules = origins.rules();
-    return conf.keySet().stream()
-        .filter(key -> key.toLowerCase(Locale.ROOT).matches("(spark\\.)?(gluten|velox)\\..*"))
-        .filter(key -> delivered.values().stream().noneMatch(settings -> settings.containsKey(key)))
-        .filter(key -> rules.stream().noneMatch(rule -> deliversUnderAnotherName(rule, key, conf)))
-        .sorted()
-        .collect(toList());
   }
 
   /** What each of the corrections that are off would change by itself. */
   public List<CorrectionEffect> changes() {
-    List<CorrectionEffect> changes = new ArrayList<>();
-    for (Correction correction : Correction.values()) {
-      Set<Correction> more = EnumSet.of(correction);
-      more.addAll(wanted);
-      if (!more.equals(wanted)) {
-        deliver(new NativeConfResolver(version, backend, more, environment))
-            .forEach((channel, after) -> changes.addAll(compare(correction, channel, after)));
-      }
-    }
     return changes;
+  }
+
+  /** What arrives under the key's name, with its value, or because it is a trigger. */
+  List<DeliveredSetting> arrivalsOf(String key) {
+    List<DeliveredSetting> found = new ArrayList<>();
+    for (Channel channel : channels()) {
+      Set<String> names = ownEffects(key, channel);
+      names.add(key);
+      origins.rules().stream()
+          .filter(rule -> rule.channel() == channel && !rule.action().drops())
+          .filter(rule -> rule.takes(key, conf))
+          .forEach(rule -> names.add(rule.nameFor(key)));
+      arrivals.stream()
+          .filter(each -> each.channel() == channel && names.contains(each.key()))
+          .forEach(found::add);
+    }
+    return found;
+  }
+
+  String backend() {
+    return backend;
+  }
+
+  Map<String, String> conf() {
+    return conf;
+  }
+
+  /** ClickHouse never calls the session's method. */
+  Set<Channel> channels() {
+    return backend.equals("ch") ? EnumSet.of(Channel.BACKEND) : EnumSet.allOf(Channel.class);
+  }
+
+  DeclarationOrigins origins() {
+    return origins;
+  }
+
+  /** The rules in force, and those of every correction. */
+  List<DeliveryRule> possibleRules() {
+    return possibleRules;
+  }
+
+  Map<Correction, List<DeliveryRule>> correctionsThatAreOff() {
+    return off;
+  }
+
+  boolean isDeclared(String key) {
+    return resolver.declared().stream().anyMatch(each -> each.declaration().key().equals(key));
+  }
+
+  boolean isStatic(String key) {
+    return environment.isStatic(key);
+  }
+
+  boolean isReadOnlyAtStartUp(String key) {
+    return resolver.readOnlyAtStartUp().stream().anyMatch(each -> each.key().equals(key));
+  }
+
+  /** No table has a fork's rules, so its method runs with and without the key. */
+  private Set<String> ownEffects(String key, Channel channel) {
+    Set<String> names = new HashSet<>();
+    if (resolver.isOverlay() && conf.containsKey(key)) {
+      Map<String, String> without = new HashMap<>(conf);
+      without.remove(key);
+      CallResult.of(() -> calls.apply(channel, without).original())
+          .result()
+          .ifPresent(
+              rest -> names.addAll(ConfDiff.between(calls.apply(channel, conf).original(), rest)));
+    }
+    return names;
+  }
+
+  private void tryOut(Correction correction, Set<Correction> wanted) {
+    Set<Correction> more = EnumSet.of(correction);
+    off.put(correction, BuiltInDeclarations.corrections(more, build.lists(), backend));
+    more.addAll(wanted);
+    deliver(new NativeConfResolver(build, backend, more, environment))
+        .forEach((channel, after) -> changes.addAll(compare(correction, channel, after)));
   }
 
   private List<CorrectionEffect> compare(
       Correction correction, Channel channel, Map<String, String> after) {
-    Map<String, String> before = on(channel);
+    Map<String, String> before = requireNonNull(delivered.get(channel));
     return ConfDiff.between(before, after).stream()
         .map(
             key ->
@@ -123,35 +186,10 @@ public final class NativeConfPreview {
 
   private Map<Channel, Map<String, String>> deliver(NativeConfResolver by) {
     Map<Channel, Map<String, String>> results = new EnumMap<>(Channel.class);
-    for (Channel channel : Channel.values()) {
-      // ClickHouse never calls the session's method.
-      if (channel == Channel.BACKEND || !backend.equals("ch")) {
-        NativeConfCall call = calls.apply(channel);
-        results.put(channel, by.deliver(channel, call).orElseGet(call::original));
-      }
+    for (Channel channel : channels()) {
+      NativeConfCall call = calls.apply(channel, conf);
+      results.put(channel, by.deliver(channel, call).orElseGet(call::original));
     }
     return results;
-  }
-
-  private boolean deliversUnderAnotherName(
-      DeliveryRule rule, String key, Map<String, String> conf) {
-    Declaration declaration = rule.declaration();
-    if (rule.action().drops() || !delivered.containsKey(rule.channel())) {
-      return false;
-    }
-    if (declaration.isPrefix()) {
-      return key.startsWith(declaration.key())
-          && on(rule.channel())
-              .containsKey(declaration.deliveredKey() + key.substring(declaration.key().length()));
-    }
-    return on(rule.channel()).containsKey(declaration.deliveredKey())
-        && declaration.keysRead().stream()
-            .filter(conf::containsKey)
-            .findFirst()
-            .equals(Optional.of(key));
-  }
-
-  private Map<String, String> on(Channel channel) {
-    return requireNonNull(delivered.get(channel));
   }
 }

@@ -1,11 +1,11 @@
 package dev.graft.gluten;
 
 import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.api.Declaration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,48 +21,46 @@ import org.jspecify.annotations.Nullable;
  * Answers the calls of one Gluten, for one backend, from any thread and without locks.
  *
  * <p>A version number cannot tell a fork from the real thing. So on every call Gluten's own method
- * runs too, and is compared with the built-in declarations. From the first difference on, its
- * result is the base of every answer: overlay mode.
+ * runs too, and is compared with the built-in declarations. Its result is the base of every answer,
+ * so the mode changes no delivery: overlay only says that the built-in lists do not describe this
+ * Gluten.
  */
 public final class NativeConfResolver {
   private static final int MAX_SURROUNDINGS = 1000;
 
-  private final String version;
+  private final GlutenBuild build;
   private final Set<Correction> corrections;
   private final GlutenEnvironment environment;
-  private final List<Declaration> watched = new ArrayList<>();
+  private final List<Declaration> readOnlyAtStartUp;
   private final AtomicReference<DeclarationRegistry> registry;
   private final AtomicBoolean overlay = new AtomicBoolean();
   private final Set<Integer> searched = ConcurrentHashMap.newKeySet();
   private final Set<Channel> delivered = ConcurrentHashMap.newKeySet();
   private final AtomicReference<@Nullable StaticConfWatcher> startUp = new AtomicReference<>();
 
-  /** Takes the version as Gluten reports it. */
   public NativeConfResolver(
-      String version, String backend, Set<Correction> wanted, GlutenEnvironment environment) {
-    this.version = version;
+      GlutenBuild build, String backend, Set<Correction> wanted, GlutenEnvironment environment) {
+    this.build = build;
     this.corrections = wanted;
     this.environment = environment;
-    GlutenVersion nearest = GlutenVersion.nearest(version);
-    List<DeliveryRule> stock = BuiltInDeclarations.stock(nearest, backend);
     registry =
         new AtomicReference<>(
             new DeclarationRegistry(
-                stock, BuiltInDeclarations.corrections(wanted, nearest, backend), environment));
-    if (wanted.contains(Correction.MUTABILITY)) {
-      watched.addAll(BuiltInDeclarations.readOnlyAtStartUp(nearest, backend));
-    }
+                BuiltInDeclarations.stock(build.lists(), backend),
+                BuiltInDeclarations.corrections(wanted, build.lists(), backend),
+                environment));
+    readOnlyAtStartUp = BuiltInDeclarations.readOnlyAtStartUp(build.lists(), backend);
   }
 
   /** Returns a new, mutable map, or nothing if Gluten's own method must run, and throw. */
   public Optional<Map<String, String>> deliver(Channel channel, NativeConfCall call) {
-
     Map<String, String> conf = new HashMap<>();
     call.forEachSetting(conf::put);
     // First, because it initialises the conf objects that own defaults and registrations.
     CallResult original = CallResult.of(call::original);
     DeclarationRegistry current = discover();
     ChannelRules rules = current.rules(channel);
+    build.overlayReason().ifPresent(this::layOver);
     if (!overlay.get()) {
       // Twice, because a token or a static key may have changed between the two sides.
       findDifference(channel, rules, call, conf, original)
@@ -70,15 +68,17 @@ public final class NativeConfResolver {
               once -> findDifference(channel, rules, call, conf, CallResult.of(call::original)))
           .ifPresent(this::layOver);
     }
-    if (!overlay.get()) {
-      environment.infoOnce("graft gluten version=" + version + " mode=registry");
+    Set<String> ownKeys = emptySet();
+    if (overlay.get()) {
+      ownKeys = original.keysBeyond(CallResult.of(() -> rules.stock(conf)));
+    } else {
+      environment.infoOnce("graft gluten version=" + build.version() + " mode=registry");
     }
 
     Optional<Map<String, String>> result = original.result();
     if (result.isPresent()) {
-      rules.change(conf, result.get(), !overlay.get());
-      watchStartUpKeys(channel, conf, result.get(), current);
-
+      rules.change(conf, result.get(), ownKeys);
+      watchStartUpKeys(channel, conf, result.get().keySet(), current);
       if (delivered.add(channel)) {
         report(channel, rules, result.get().keySet());
       }
@@ -105,6 +105,10 @@ public final class NativeConfResolver {
     return requireNonNull(registry.get()).declared();
   }
 
+  List<Declaration> readOnlyAtStartUp() {
+    return readOnlyAtStartUp;
+  }
+
   boolean isOverlay() {
     return overlay.get();
   }
@@ -121,7 +125,7 @@ public final class NativeConfResolver {
       searched.add(declarationSourcesHash);
     }
     DeclarationRegistry current = requireNonNull(registry.get());
-    current.checkAgainstOwners();
+    current.checkAgainstOwners(readOnlyAtStartUp);
     return current;
   }
 
@@ -131,9 +135,6 @@ public final class NativeConfResolver {
       NativeConfCall call,
       Map<String, String> conf,
       CallResult original) {
-    if (!GlutenVersion.isKnown(version)) {
-      return Optional.of("this version's lists are not built in");
-    }
     Optional<String> keys = CallResult.of(() -> rules.stock(conf)).difference(original);
     if (!keys.isPresent() && !delivered.contains(channel)) {
       // A value that is set hides the default.
@@ -146,24 +147,20 @@ public final class NativeConfResolver {
 
   private void layOver(String reason) {
     if (overlay.compareAndSet(false, true)) {
-      environment.infoOnce("graft gluten version=" + version + " mode=overlay: " + reason);
+      environment.infoOnce("graft gluten version=" + build.version() + " mode=overlay: " + reason);
     }
   }
 
   private void watchStartUpKeys(
-      Channel channel,
-      Map<String, String> conf,
-      Map<String, String> result,
-      DeclarationRegistry current) {
-    StaticConfWatcher values = startUp.get();
-    if (channel == Channel.BACKEND && values == null) {
-      startUp.compareAndSet(null, new StaticConfWatcher(conf));
-    } else if (channel == Channel.SESSION && values != null) {
-      List<Declaration> declarations = new ArrayList<>(watched);
-      current.declared().forEach(each -> declarations.add(each.declaration()));
-      Map<String, String> withheld = new HashMap<>(conf);
-      withheld.keySet().removeAll(result.keySet());
-      values.warnOfChanges(withheld, declarations, environment);
+      Channel channel, Map<String, String> conf, Set<String> keys, DeclarationRegistry current) {
+    StaticConfWatcher watcher = startUp.get();
+    if (channel == Channel.BACKEND && watcher == null) {
+      startUp.compareAndSet(null, new StaticConfWatcher(conf, environment));
+    } else if (channel == Channel.SESSION && watcher != null) {
+      if (corrections.contains(Correction.MUTABILITY)) {
+        readOnlyAtStartUp.forEach(each -> watcher.warnOfChanges(each, conf, keys));
+      }
+      current.declared().forEach(each -> watcher.warnOfChanges(each.declaration(), conf, keys));
     }
   }
 

@@ -23,6 +23,10 @@ class CorrectionsTest {
   private static final Set<Correction> ALL = EnumSet.allOf(Correction.class);
   private static final List<String> BACKENDS = List.of("velox", "ch");
 
+  /** Those of Gluten's static keys that a correction is about. */
+  private static final List<String> STATIC_KEYS =
+      List.of(expand("<velox>.asyncTimeoutOnTaskStopping"), expand("<velox>.cudf.enableTableScan"));
+
   /**
    * The last three columns are the delivered key, if it is another, and its value before and after.
    */
@@ -48,6 +52,11 @@ class CorrectionsTest {
           SPILL_BUFFER_BYTES, V1_3, velox, SESSION, spark.shuffle.spill.diskWriteBufferSize, 32k, , 32k, 32768
           TIME_PARSER_POLICY, V1_3, velox, SESSION, spark.sql.legacy.timeParserPolicy, legacy, , legacy, LEGACY
           GCS_START_UP, V1_2, velox, BACKEND, spark.hadoop.fs.gs.auth.type, fake, , , fake
+          MEMORY_CAPACITY_RATIO, V1_7, velox, BACKEND, spark.gluten.memory.manager.capacity.ratio, 0.5, , , 0.5
+          ASYNC_TIMEOUT, V1_7, velox, SESSION, <velox>.asyncTimeoutOnTaskStopping, 5s, , , 5000
+          SESSION_TIME_ZONE, V1_7, velox, SESSION, spark.sql.session.timeZone, GMT+05:30, , GMT+05:30, +05:30
+          SESSION_TIME_ZONE, V1_7, velox, SESSION, spark.sql.session.timeZone, nowhere, , nowhere, nowhere
+          SESSION_TIME_ZONE, V1_4, velox, SESSION, spark.gluten.sql.session.timeZone.default, IST, , IST, Asia/Kolkata
           DEAD_KEYS, V1_6, velox, BACKEND, spark.gluten.velox.fs.s3a.retry.mode, adaptive, , adaptive,
           VELOX_ONLY, V1_6, ch, BACKEND, <velox>.IOThreads, 4, , 4,
           MUTABILITY, V1_6, velox, SESSION, <velox>.memInitCapacity, 1, , 1,
@@ -65,10 +74,10 @@ class CorrectionsTest {
       String after) {
     Map<String, String> conf = Map.of(expand(key), value);
     String name = expand(deliveredKey == null ? key : deliveredKey);
-    assertThat(new FakeGluten(version, backend, Set.of()).deliver(channel, conf).get(name))
+    assertThat(gluten(version, backend, Set.of()).deliver(channel, conf).get(name))
         .isEqualTo(before);
     for (Set<Correction> corrections : List.of(Set.of(correction), ALL)) {
-      assertThat(new FakeGluten(version, backend, corrections).deliver(channel, conf).get(name))
+      assertThat(gluten(version, backend, corrections).deliver(channel, conf).get(name))
           .isEqualTo(after);
     }
   }
@@ -95,8 +104,8 @@ class CorrectionsTest {
 
   @Test
   void withAllWhateverASessionGetsTheBackendGetsToo() {
-    FakeGluten gluten = new FakeGluten(GlutenVersion.MAIN, "velox", ALL);
-    Map<String, String> conf = everyKey(GlutenVersion.MAIN, "velox");
+    FakeGluten gluten = gluten(GlutenVersion.V1_8_SNAPSHOT, "velox", ALL);
+    Map<String, String> conf = everyKey(GlutenVersion.V1_8_SNAPSHOT, "velox");
     assertThat(gluten.deliver(Channel.BACKEND, conf))
         .containsAllEntriesOf(gluten.deliver(Channel.SESSION, conf));
   }
@@ -104,10 +113,12 @@ class CorrectionsTest {
   private static Set<String> changed(Set<Correction> corrections, GlutenVersion version) {
     Set<String> changed = new TreeSet<>();
     for (String backend : BACKENDS) {
-      FakeGluten gluten = new FakeGluten(version, backend, corrections);
+      FakeGluten gluten = gluten(version, backend, corrections);
       List<Map<String, String>> confs =
           new ArrayList<>(List.of(Map.of(), everyKey(version, backend)));
-      everyKey(version, backend).keySet().forEach(key -> confs.add(Map.of(key, "64k")));
+      everyKey(version, backend)
+          .keySet()
+          .forEach(key -> confs.add(Map.of(key, key.contains("timeZone") ? "IST" : "64k")));
       for (Map<String, String> conf : confs) {
         for (Channel channel : Channel.values()) {
           Map<String, String> before = gluten.stock(channel, conf);
@@ -117,8 +128,16 @@ class CorrectionsTest {
               .forEach(changed::add);
         }
       }
+      STATIC_KEYS.stream().filter(key -> !gluten.isStatic(key)).forEach(changed::add);
     }
     return changed;
+  }
+
+  private static FakeGluten gluten(
+      GlutenVersion version, String backend, Set<Correction> corrections) {
+    FakeGluten gluten = new FakeGluten(version, backend, corrections);
+    gluten.staticKeys.addAll(STATIC_KEYS);
+    return gluten;
   }
 
   private static Map<String, String> everyKey(GlutenVersion version, String backend) {

@@ -10,27 +10,52 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 
-/** A environment whose Gluten does what the built-in tables say, and then whatever a patch says. */
+/**
+ * An environment whose Gluten does what the built-in tables say, and then whatever a patch says.
+ */
 final class FakeGluten implements GlutenEnvironment {
+  static final String VELOX = "spark.gluten.sql.columnar.backend.velox.";
+  static final String ORC_TRIGGER = "spark.hadoop.orc.force.positional.evolution";
+
   final Set<String> log = ConcurrentHashMap.newKeySet();
   final Set<String> staticKeys = ConcurrentHashMap.newKeySet();
+  final Set<String> modifiableKeys = ConcurrentHashMap.newKeySet();
 
   final NativeConfResolver resolver;
   BiConsumer<Map<String, String>, Map<String, String>> patch = (conf, result) -> {};
 
   private final List<RawSetting> entries = new ArrayList<>();
   private final Map<Channel, ChannelRules> stock = new EnumMap<>(Channel.class);
+  private final GlutenBuild build;
   private final String backend;
 
   FakeGluten(GlutenVersion version, String backend, Set<Correction> corrections) {
+    this(GlutenBuild.of(version.reported(), "", Set.of()), backend, corrections);
+  }
+
+  FakeGluten(GlutenBuild build, String backend, Set<Correction> corrections) {
+    this.build = build;
     this.backend = backend;
     for (Channel channel : Channel.values()) {
       stock.put(
           channel,
-          new ChannelRules(channel, BuiltInDeclarations.stock(version, backend), List.of(), this));
+          new ChannelRules(
+              channel, BuiltInDeclarations.stock(build.lists(), backend), List.of(), this));
     }
-    resolver = new NativeConfResolver(version.reported(), backend, corrections, this);
+    resolver = new NativeConfResolver(build, backend, corrections, this);
+  }
+
+  /** A build that has that version's lists, and is not known to have them. */
+  static GlutenBuild inOverlay(GlutenVersion version) {
+    return GlutenBuild.of(
+        version.reported() + (version.isSnapshot() ? "" : "-fork"), "other", Set.of());
+  }
+
+  NativeConfPreview preview(Set<Correction> wanted, Map<String, String> conf) {
+    return new NativeConfPreview(
+        build, backend, wanted, this, conf, this::call, List.of(Pattern.compile("password")));
   }
 
   void declare(String key, String line) {
@@ -58,7 +83,6 @@ final class FakeGluten implements GlutenEnvironment {
 
       @Override
       public Map<String, String> original() {
-
         return stock(channel, conf);
       }
 
@@ -94,8 +118,16 @@ final class FakeGluten implements GlutenEnvironment {
   }
 
   @Override
+  public void allowSet(String key) {
+    staticKeys.remove(key);
+  }
+
+  @Override
   public Optional<Mutability> registration(String key) {
-    return isStatic(key) ? Optional.of(Mutability.STATIC) : Optional.empty();
+    if (isStatic(key)) {
+      return Optional.of(Mutability.STATIC);
+    }
+    return modifiableKeys.contains(key) ? Optional.of(Mutability.MODIFIABLE) : Optional.empty();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.graft.gluten;
 
 import static dev.graft.gluten.Channel.BACKEND;
 import static dev.graft.gluten.Channel.SESSION;
+import static dev.graft.gluten.FakeGluten.VELOX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -13,7 +14,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NativeConfResolverTest {
-  private static final String VELOX = "spark.gluten.sql.columnar.backend.velox.";
   private static final String CODEC = "spark.io.compression.codec";
 
   private final FakeGluten gluten = new FakeGluten(GlutenVersion.V1_6, "velox", Set.of());
@@ -67,19 +67,43 @@ class NativeConfResolverTest {
 
   @Test
   void anUnknownVersionIsLaidOver() {
-    new NativeConfResolver("1.6.1", "velox", Set.of(), gluten)
+    new NativeConfResolver(GlutenBuild.of("1.6.1", "", Set.of()), "velox", Set.of(), gluten)
         .deliver(SESSION, gluten.call(SESSION, Map.of()));
     assertThat(gluten.log)
         .contains("graft gluten version=1.6.1 mode=overlay: this version's lists are not built in");
   }
 
   @Test
-  void anOverlayNeverRemovesAKey() {
-    gluten.declare(VELOX + "x", "static");
-    gluten.patch = (conf, result) -> result.put("fork", "1");
-    for (int call = 0; call < 2; call++) {
-      assertThat(gluten.deliver(SESSION, Map.of(VELOX + "x", "1"))).containsKey(VELOX + "x");
-    }
+  void anOverlayDropsKeysAndWarnsOfChanges() {
+    FakeGluten fork = new FakeGluten(GlutenVersion.V1_6, "velox", Set.of(Correction.DEAD_KEYS));
+    fork.declare(VELOX + "x", "static");
+    fork.patch = (conf, result) -> result.put("fork", "1");
+    fork.deliver(BACKEND, Map.of(VELOX + "x", "1"));
+
+    assertThat(fork.deliver(SESSION, Map.of(VELOX + "x", "2")))
+        .containsKey("fork")
+        .doesNotContainKeys(VELOX + "x", "spark.gluten.ugi.tokens");
+    assertThat(fork.warnings()).singleElement().asString().contains("x has no effect");
+  }
+
+  @Test
+  void aKeyThatABackendAddsToTheSessionStaysThereThoughDeclaredStatic() {
+    gluten.declare("extra.", "static, prefix");
+    gluten.patch = (conf, result) -> result.compute("extra.a", (key, none) -> conf.get(key));
+    assertThat(gluten.deliver(SESSION, Map.of("extra.a", "1", "extra.b", "1")))
+        .containsKey("extra.a")
+        .doesNotContainKey("extra.b");
+  }
+
+  @Test
+  void aKeyThatNativeCodeReadsAtStartUpIsDeclaredStaticWithNoWarning() {
+    String block = "spark.gluten.memory.reservationBlockSize";
+    gluten.modifiableKeys.addAll(Set.of(block, "other"));
+    gluten.declare(block, "static, bytes");
+    gluten.declare("other", "static");
+
+    assertThat(gluten.deliver(BACKEND, Map.of(block, "16m"))).containsEntry(block, "16777216");
+    assertThat(gluten.warnings()).singleElement().asString().contains("declaration of other");
   }
 
   @Test

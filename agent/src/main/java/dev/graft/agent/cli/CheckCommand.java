@@ -8,6 +8,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.graft.GraftConf;
 import dev.graft.agent.instrument.CometInstrumentation;
+import dev.graft.agent.instrument.GlutenBuildReader;
 import dev.graft.agent.instrument.GlutenInstrumentation;
 import dev.graft.agent.instrument.HookTransformer;
 import dev.graft.agent.support.Accelerator;
@@ -17,7 +18,6 @@ import dev.graft.config.RawSetting;
 import dev.graft.engine.cost.ProfileKeys;
 import dev.graft.engine.cost.Profiles;
 import dev.graft.gluten.DeclarationLoader;
-import dev.graft.gluten.GlutenVersion;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -98,12 +98,11 @@ final class CheckCommand implements Callable<Integer> {
       }
       if (!gluten.isEmpty()) {
         String version = Accelerator.GLUTEN.version(jar);
-        add(
-            path,
-            "gluten",
-            version,
-            GlutenVersion.isKnown(version) ? "registry" : "overlay",
-            gluten);
+        // A class that cannot be woven may not be readable either.
+        boolean overlay =
+            gluten.values().stream().noneMatch(Optional::isPresent)
+                && new GlutenBuildReader().apply(jar).overlayReason().isPresent();
+        add(path, "gluten", version, overlay ? "overlay" : "registry", gluten);
       }
       if (comet.isEmpty() && gluten.isEmpty()) {
         output.warn("graft finds neither Comet's rules nor GlutenConfig in " + path);

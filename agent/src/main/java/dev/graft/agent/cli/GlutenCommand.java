@@ -1,10 +1,13 @@
 package dev.graft.agent.cli;
 
+import dev.graft.agent.instrument.GlutenBuildReader;
 import dev.graft.agent.runtime.GraftRuntime;
 import dev.graft.agent.spark.gluten.NativeConfDryRun;
 import dev.graft.agent.support.Exceptions;
 import dev.graft.config.LocalSettingsFile;
 import dev.graft.config.RawSetting;
+import dev.graft.gluten.KeyExplainer;
+import dev.graft.gluten.NativeConfPreview;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -51,12 +54,22 @@ final class GlutenCommand implements Callable<Integer> {
       description = "velox or ch. Default: velox.")
   private String backend;
 
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "Tells only what happens to this key, and why.")
+  private @Nullable String key;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (!backend.equals("velox") && !backend.equals("ch")) {
       throw new ParameterException(spec.commandLine(), "--backend must be velox or ch");
     }
-    List<RawSetting> conf = LocalSettingsFile.read(file, key -> key.contains("."), output::warn);
+    if (key != null && !key.matches("[^\\s=]+")) {
+      // It is not quoted, because it may hold a secret value.
+      throw new ParameterException(spec.commandLine(), "--key takes a key, without a value");
+    }
+    List<RawSetting> conf = LocalSettingsFile.read(file, name -> name.contains("."), output::warn);
     try (URLClassLoader gluten = Jars.open(jars, new WithoutGluten())) {
       if (!SparkSubmitLauncher.hasSpark()) {
         return SparkSubmitLauncher.runLocally(spec);
@@ -66,9 +79,17 @@ final class GlutenCommand implements Callable<Integer> {
         // Spark's defaults may attach the agent to this JVM too.
         GraftRuntime.get().gluten().disableOnThisThread();
       }
-      NativeConfReport deliveries =
-          new NativeConfDryRun(gluten, conf).read(backend, output::warn, NativeConfReport::new);
-      output.print(deliveries.json(), deliveries::print);
+      NativeConfDryRun run = new NativeConfDryRun(gluten, conf);
+      NativeConfPreview preview =
+          run.preview(new GlutenBuildReader().apply(gluten), backend, output::warn);
+      KeyExplainer explainer = run.explainer(preview);
+      if (key == null) {
+        NativeConfReport report = new NativeConfReport(preview, explainer.neverArriving());
+        output.print(report.json(), report::print);
+      } else {
+        NativeKeyReport report = new NativeKeyReport(preview, explainer.explain(key));
+        output.print(report.json(), report::print);
+      }
       return 0;
     } catch (LinkageError e) {
       throw new IOException(
@@ -96,7 +117,9 @@ final class GlutenCommand implements Callable<Integer> {
 
     @Override
     public @Nullable URL getResource(String name) {
-      return name.startsWith("gluten-") ? null : super.getResource(name);
+      return name.startsWith("gluten-") || name.startsWith("org/apache/gluten/")
+          ? null
+          : super.getResource(name);
     }
   }
 }

@@ -3,11 +3,14 @@ package dev.graft.agent.cli;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import dev.graft.GraftConf;
 import dev.graft.gluten.CorrectionEffect;
 import dev.graft.gluten.DeliveredSetting;
+import dev.graft.gluten.KeyReport;
 import dev.graft.gluten.NativeConfPreview;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
@@ -15,23 +18,20 @@ import java.util.List;
 
 /** The result of the gluten command. */
 final class NativeConfReport {
-  private final String version;
-  private final String mode;
-  private final List<DeliveredSetting> arrivals;
-  private final List<String> neverArriving;
-  private final List<CorrectionEffect> changes;
+  private static final String GLUTENS_KEY = "(?i)(spark\\.)?(gluten|velox)\\..*";
 
-  NativeConfReport(NativeConfPreview preview) {
-    version = preview.version();
-    mode = preview.mode();
-    arrivals = preview.arrivals();
-    neverArriving = preview.neverArriving();
-    changes = preview.changes();
+  private final NativeConfPreview preview;
+  private final List<KeyReport> neverArriving;
+
+  NativeConfReport(NativeConfPreview preview, List<KeyReport> neverArriving) {
+    this.preview = preview;
+    this.neverArriving =
+        neverArriving.stream().filter(each -> !GraftConf.owns(each.key())).collect(toList());
   }
 
   void print(PrintWriter out) {
-    out.printf("gluten version=%s mode=%s%n%nDelivered:%n", version, mode);
-    arrivals.stream()
+    out.printf("%s%n%nDelivered:%n", heading(preview));
+    preview.arrivals().stream()
         .collect(
             groupingBy(
                 each -> each.key() + " = " + each.value(),
@@ -47,41 +47,68 @@ final class NativeConfReport {
                   (origin, channels) -> out.println("      " + channels + ": " + origin));
             });
 
-    out.printf("%nSet, but will never arrive (Gluten's JVM side may still read them):%n");
-    neverArriving.forEach(key -> out.println("  " + key));
+    out.printf("%nSet, but will never arrive:%n");
+    neverArriving.forEach(each -> out.printf("  %s%n      %s%n", each.key(), each.reason()));
     out.print(neverArriving.isEmpty() ? String.format("  none%n") : "");
 
     out.printf("%nCorrections that are off would change:%n");
-    changes.forEach(
-        change ->
-            out.printf(
-                "  %s: %s on %s, from %s to %s%n",
-                change.correction(),
-                change.key(),
-                change.channel(),
-                change.before().orElse("(not delivered)"),
-                change.after().orElse("(not delivered)")));
-    out.print(changes.isEmpty() ? String.format("  nothing%n") : "");
+    preview.changes().forEach(change -> out.println("  " + line(change)));
+    out.print(preview.changes().isEmpty() ? String.format("  nothing%n") : "");
   }
 
-  private static String origin(DeliveredSetting arrival) {
+  JsonObject json() {
+    JsonObject json = json(preview);
+    json.add("delivered", CommandOutput.array(preview.arrivals(), NativeConfReport::json));
+    json.add(
+        "neverArriving",
+        CommandOutput.array(
+            neverArriving.stream()
+                .map(KeyReport::key)
+                .filter(key -> key.matches(GLUTENS_KEY))
+                .collect(toList()),
+            JsonPrimitive::new));
+    json.add("notDelivered", CommandOutput.array(neverArriving, NativeConfReport::json));
+    json.add("corrections", CommandOutput.array(preview.changes(), NativeConfReport::json));
+    return json;
+  }
+
+  static String heading(NativeConfPreview preview) {
+    return "gluten version=" + preview.version() + " mode=" + preview.mode();
+  }
+
+  static String origin(DeliveredSetting arrival) {
     return arrival
         .declaration()
         .map(line -> line + " (" + arrival.source() + ")")
         .orElse(arrival.source());
   }
 
-  JsonObject json() {
+  static String line(CorrectionEffect change) {
+    return String.format(
+        "%s: %s on %s, from %s to %s",
+        change.correction(),
+        change.key(),
+        change.channel(),
+        change.before().orElse("(not delivered)"),
+        change.after().orElse("(not delivered)"));
+  }
+
+  static JsonObject json(NativeConfPreview preview) {
     JsonObject json = new JsonObject();
-    json.addProperty("version", version);
-    json.addProperty("mode", mode);
-    json.add("delivered", CommandOutput.array(arrivals, NativeConfReport::json));
-    json.add("neverArriving", CommandOutput.array(neverArriving, JsonPrimitive::new));
-    json.add("corrections", CommandOutput.array(changes, NativeConfReport::json));
+    json.addProperty("version", preview.version());
+    json.addProperty("mode", preview.mode());
     return json;
   }
 
-  private static JsonObject json(DeliveredSetting arrival) {
+  static JsonObject json(KeyReport report) {
+    JsonObject json = new JsonObject();
+    json.addProperty("key", report.key());
+    json.addProperty("outcome", report.outcome().toString());
+    json.addProperty("reason", report.reason());
+    return json;
+  }
+
+  static JsonObject json(DeliveredSetting arrival) {
     JsonObject json = new JsonObject();
     json.addProperty("key", arrival.key());
     json.addProperty("channel", arrival.channel().toString());
@@ -91,7 +118,7 @@ final class NativeConfReport {
     return json;
   }
 
-  private static JsonObject json(CorrectionEffect change) {
+  static JsonObject json(CorrectionEffect change) {
     JsonObject json = new JsonObject();
     json.addProperty("correction", change.correction().toString());
     json.addProperty("key", change.key());

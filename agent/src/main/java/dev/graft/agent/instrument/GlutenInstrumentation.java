@@ -47,7 +47,9 @@ public final class GlutenInstrumentation implements InstrumentationModule {
         @Advice.This Object config,
         @Advice.Argument(0) String backend,
         @Advice.Argument(1) Object conf) {
-      return GraftRuntime.get().gluten().sessionConf(config, backend, conf);
+      return GraftRuntime.get()
+          .gluten()
+          .sessionConf(config, backend, conf, new GlutenBuildReader());
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class)
@@ -64,7 +66,9 @@ public final class GlutenInstrumentation implements InstrumentationModule {
         @Advice.This Object config,
         @Advice.Argument(0) String backend,
         @Advice.Argument(1) Object conf) {
-      return GraftRuntime.get().gluten().backendConf(config, backend, conf);
+      return GraftRuntime.get()
+          .gluten()
+          .backendConf(config, backend, conf, new GlutenBuildReader());
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class)

@@ -40,13 +40,17 @@ final class WovenClass {
   /** Weaves the class file that the loader has for the target, if it has one. */
   static Optional<WovenClass> ofResource(
       InstrumentationModule module, String target, ClassLoader loader) throws IOException {
-    try (InputStream input = loader.getResourceAsStream(target.replace('.', '/') + ".class")) {
+    return classFileOf(target, loader).map(classFile -> of(module, target, classFile, loader));
+  }
+
+  static Optional<byte[]> classFileOf(String name, ClassLoader loader) throws IOException {
+    try (InputStream input = loader.getResourceAsStream(name.replace('.', '/') + ".class")) {
       if (input == null) {
         return Optional.empty();
       }
       InputStream bounded =
           BoundedInputStream.builder().setInputStream(input).setMaxCount(MAX_CLASS_BYTES).get();
-      return Optional.of(of(module, target, IOUtils.toByteArray(bounded), loader));
+      return Optional.of(IOUtils.toByteArray(bounded));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.graft.agent.support;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.Properties;
 
 /** The two products that Graft changes, and the status line that it logs for each. */
@@ -24,16 +25,20 @@ public enum Accelerator {
     this.versionProperty = versionProperty;
   }
 
-  /** Reads the product's build file, and loads none of its classes. */
   public String version(ClassLoader loader) {
+    return buildProperty(loader, versionProperty).orElse(UNKNOWN);
+  }
+
+  /** Reads the product's build file, and loads none of its classes. */
+  public Optional<String> buildProperty(ClassLoader loader, String name) {
     try (InputStream input = loader.getResourceAsStream(buildFile)) {
       Properties build = new Properties();
       if (input != null) {
         build.load(input);
       }
-      return build.getProperty(versionProperty, UNKNOWN).trim();
+      return Optional.ofNullable(build.getProperty(name)).map(String::trim);
     } catch (IOException e) {
-      return UNKNOWN;
+      return Optional.empty();
     }
   }
 

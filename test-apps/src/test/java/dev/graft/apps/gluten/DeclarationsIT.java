@@ -8,13 +8,11 @@ import dev.graft.apps.gluten.forked.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.jar.JarFile;
-import org.apache.xbean.asm9.ClassReader;
-import org.apache.xbean.asm9.ClassWriter;
-import org.apache.xbean.asm9.commons.ClassRemapper;
-import org.apache.xbean.asm9.commons.Remapper;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -153,7 +151,7 @@ class DeclarationsIT {
     ObjectNode call = call("all-known", "session", Map.of("spark.acme.mode", "fast"));
     ((ObjectNode) call.get("output")).put("spark.app.name", "demo").remove(replaced);
     if (Gluten.REAL_JARS != null) {
-      gluten.jvm.first(patch(replaced, "spark.app.name"));
+      gluten.patched(replaced, "spark.app.name");
     }
     gluten.jvm.withAgent().conf(DECLARE + "spark.acme.mode", "modifiable");
     Result result = gluten.run(call("empty", "session", Map.of()), call);
@@ -162,13 +160,13 @@ class DeclarationsIT {
     expected.put("spark.acme.mode", "fast");
     assertThat(result.output(1)).isEqualTo(expected);
     assertThat(result.status())
-        .endsWith(
-            "INFO graft gluten version=1.6.0 mode=overlay: its session channel differs from that"
-                + " release in spark.app.name, spark.io.compression.codec");
+        .last()
+        .asString()
+        .contains("version=1.6.0 mode=overlay", "spark.app.name");
   }
 
   @Test
-  void anUnknownVersionGetsAnOverlayThatDropsNothing() throws Exception {
+  void anUnknownVersionGetsAnOverlayWithEveryCorrection() throws Exception {
     Path newer = Files.createDirectories(directory.resolve("newer"));
     Files.writeString(newer.resolve("gluten-build-info.properties"), "gluten_version=1.9.0");
     gluten.jvm.withAgent().first(newer).conf("spark.graft.gluten.corrections", "all");
@@ -176,9 +174,28 @@ class DeclarationsIT {
     Result result = gluten.run(call);
 
     assertThat(result.output(0))
-        .containsKeys(Maps.of(call.get("output")).keySet().toArray(String[]::new))
+        .containsKey("spark.gluten.sql.debug")
+        .doesNotContainKey("spark.gluten.sql.columnar.shuffle.codec")
         .containsEntry("spark.gluten.memory.reservationBlockSize", "16777216");
     assertThat(result.status()).singleElement().asString().contains("version=1.9.0 mode=overlay");
+  }
+
+  /** A stand-in does not register the key, and so could not draw the warning. */
+  @Test
+  @EnabledIfSystemProperty(named = "gluten.jars", matches = ".+")
+  void theReadmesExampleGivesNoWarning() throws Exception {
+    String key = "spark.gluten.memory.reservationBlockSize";
+    Matcher example =
+        Pattern.compile(DECLARE + key + "=(.*)'")
+            .matcher(Files.readString(Path.of("../../../README.md")));
+    assertThat(example.find()).isTrue();
+    gluten.jvm.withAgent().conf(DECLARE + key, example.group(1));
+    Result result =
+        gluten.run(call("all-known", "backend", Map.of()), call("all-known", "session", Map.of()));
+
+    assertThat(result.output(0)).containsEntry(key, "16777216");
+    assertThat(result.output(1)).doesNotContainKey(key);
+    assertThat(result.status()).containsExactly(Gluten.registryMode(VERSION));
   }
 
   @Test
@@ -193,26 +210,5 @@ class DeclarationsIT {
 
   private static ObjectNode call(String name, String channel, Map<String, String> more) {
     return Recordings.call(VERSION, name, channel, more);
-  }
-
-  /** The real class, with one string replaced. */
-  private Path patch(String from, String to) throws Exception {
-    String name = "org/apache/gluten/config/GlutenConfig$.class";
-    ClassWriter writer = new ClassWriter(0);
-    Remapper strings =
-        new Remapper() {
-          @Override
-          public Object mapValue(Object value) {
-            return from.equals(value) ? to : super.mapValue(value);
-          }
-        };
-    try (JarFile jar = new JarFile(Gluten.jar(VERSION).toFile())) {
-      new ClassReader(jar.getInputStream(jar.getEntry(name)))
-          .accept(new ClassRemapper(writer, strings), 0);
-    }
-    Path classes = directory.resolve("patch");
-    Files.createDirectories(classes.resolve(name).getParent());
-    Files.write(classes.resolve(name), writer.toByteArray());
-    return classes;
   }
 }

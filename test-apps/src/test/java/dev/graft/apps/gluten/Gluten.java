@@ -11,6 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
+import org.apache.xbean.asm9.ClassReader;
+import org.apache.xbean.asm9.ClassWriter;
+import org.apache.xbean.asm9.commons.ClassRemapper;
+import org.apache.xbean.asm9.commons.Remapper;
 
 /**
  * One version of Gluten in a forked JVM, on Spark 3.5.5: a stand-in, or {@code gluten-VERSION.jar}
@@ -46,6 +51,28 @@ final class Gluten {
 
   Gluten inChildFirstLoader() {
     childFirst = true;
+    return this;
+  }
+
+  /** Makes a fork of the real class, with one string replaced. */
+  Gluten patched(String from, String to) throws IOException {
+    String name = "org/apache/gluten/config/GlutenConfig$.class";
+    ClassWriter writer = new ClassWriter(0);
+    Remapper strings =
+        new Remapper() {
+          @Override
+          public Object mapValue(Object value) {
+            return from.equals(value) ? to : super.mapValue(value);
+          }
+        };
+    try (JarFile jar = new JarFile(jar(version).toFile())) {
+      new ClassReader(jar.getInputStream(jar.getEntry(name)))
+          .accept(new ClassRemapper(writer, strings), 0);
+    }
+    Path classes = directory.resolve("patch");
+    Files.createDirectories(classes.resolve(name).getParent());
+    Files.write(classes.resolve(name), writer.toByteArray());
+    jvm.first(classes);
     return this;
   }
 

@@ -65,7 +65,8 @@ class GlutenCommandIT {
             " backend: spark.acme.password static, as=spark.acme.word (" + file + ", line 1)",
             " backend, session: spark.gluten.sql.debug modifiable (built in)",
             "will never arrive",
-            "  spark.gluten.memory.reservationBlockSize\n",
+            "  spark.gluten.memory.reservationBlockSize\n      Gluten does not list it",
+            "  spark.sql.shuffle.partitions\n      Spark defines it",
             "reservation-block-size: spark.gluten.memory.reservationBlockSize on backend, from (not delivered) to 16777216");
 
     Files.writeString(
@@ -73,7 +74,17 @@ class GlutenCommandIT {
     JsonNode json = graft.json(0, "gluten", file, jars.get(0), jars.get(1));
     assertThat(json.get("delivered").findValuesAsText("key"))
         .containsAll(Maps.of(backend.get("output")).keySet());
-    assertThat(text + json).doesNotContain("hunter2", "FAKE-SECRET-KEY", "FAKE-ACCESS-KEY");
+    assertThat(json.get("neverArriving")).allMatch(key -> key.asText().contains("gluten"));
+    assertThat(json.get("notDelivered").findValuesAsText("key"))
+        .contains("spark.sql.shuffle.partitions")
+        .noneMatch(key -> key.startsWith("spark.graft."));
+
+    JsonNode one =
+        graft.json(0, "gluten", "--key", "spark.acme.password", file, jars.get(0), jars.get(1));
+    assertThat(one.get("outcome").asText()).isEqualTo("arrives");
+    assertThat(one.get("delivered").findValuesAsText("key")).containsExactly("spark.acme.word");
+    assertThat(one.get("absent").get("session").asText()).contains("no declaration");
+    assertThat(text + json + one).doesNotContain("hunter2", "FAKE-SECRET-KEY", "FAKE-ACCESS-KEY");
   }
 
   @Test
@@ -95,6 +106,7 @@ class GlutenCommandIT {
                     "spark.redaction.regex=pin",
                     Build.JAR,
                     "gluten",
+                    "--key=spark.acme.pin",
                     file.toString(),
                     named.get(0).toString(),
                     named.get(1).toString()))

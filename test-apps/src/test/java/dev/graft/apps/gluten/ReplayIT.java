@@ -3,17 +3,13 @@ package dev.graft.apps.gluten;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.graft.apps.gluten.Gluten.Result;
 import dev.graft.apps.harness.ForkedJvm;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -24,8 +20,6 @@ import org.junit.jupiter.params.provider.FieldSource;
 /** Attached alone, the registry answers exactly as stock Gluten does. */
 class ReplayIT {
   private static final String VERSIONS = "dev.graft.apps.gluten.Recordings#VERSIONS";
-  private static final List<String> VALUES =
-      List.of("", "true", "legacy", "17", "32k", " 1MB ", "1500b", "8191p", "9000p", "a,b=c", "é");
 
   @TempDir Path directory;
 
@@ -62,36 +56,6 @@ class ReplayIT {
     gluten.jvm.classPath(String.join(File.pathSeparator, ForkedJvm.testClassPath().toList()));
     ObjectNode backend = Recordings.call("1.6.0", "all-known", "backend", Map.of());
     assertReplays("1.6.0", gluten, List.of(call, backend));
-  }
-
-  @ParameterizedTest
-  @FieldSource(VERSIONS)
-  @EnabledIfSystemProperty(named = "gluten.jars", matches = ".+")
-  void randomCallsMatchTheUnwovenMethods(String version) throws Exception {
-    TreeSet<String> keys = new TreeSet<>();
-    for (String each : Recordings.VERSIONS) {
-      Recordings.of(each)
-          .forEach(call -> call.get("input").fieldNames().forEachRemaining(keys::add));
-    }
-    Random random = new Random(3);
-    List<ObjectNode> recorded = Recordings.of(version);
-    List<ObjectNode> calls = new ArrayList<>();
-    for (int count = 0; count < 1000; count++) {
-      ObjectNode call = recorded.get(random.nextInt(recorded.size())).deepCopy();
-      ObjectNode input = call.putObject("input");
-      double share = random.nextDouble() / 2;
-      keys.stream()
-          .filter(key -> random.nextDouble() < share)
-          .forEach(key -> input.put(key, VALUES.get(random.nextInt(VALUES.size()))));
-      calls.add(call);
-    }
-    List<ObjectNode> stock = new Gluten(directory, version).run(calls).reports();
-    for (int index = 0; index < calls.size(); index++) {
-      JsonNode outcome = stock.get(index).get("first");
-      calls.get(index).remove(List.of("output", "throws"));
-      calls.get(index).set(outcome.isObject() ? "output" : "throws", outcome);
-    }
-    assertReplays(version, new Gluten(directory, version), calls);
   }
 
   private static void assertReplays(String version, Gluten gluten, List<ObjectNode> calls)

@@ -8,14 +8,19 @@ import dev.graft.agent.support.Log;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.config.Settings;
 import dev.graft.gluten.Channel;
+import dev.graft.gluten.GlutenBuild;
 import dev.graft.gluten.GlutenKeys;
 import java.io.IOException;
+import java.util.function.Function;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 
-/** What the hooks in Gluten call. An answer of null lets Gluten's own method run. */
+/**
+ * What the hooks in Gluten call. An answer of null lets Gluten's own method run. The hooks bring
+ * the reader of Gluten's build, because it needs Byte Buddy.
+ */
 public final class GlutenIntegration {
   private final SparkSettings settings;
   private final HookStatus hooks;
@@ -43,12 +48,14 @@ public final class GlutenIntegration {
     this.consistency = new ExecutorConsistencyCheck(this.log);
   }
 
-  public @Nullable Object sessionConf(Object config, String backend, Object conf) {
-    return answer(config, Channel.SESSION, backend, conf);
+  public @Nullable Object sessionConf(
+      Object config, String backend, Object conf, Function<ClassLoader, GlutenBuild> builds) {
+    return answer(config, Channel.SESSION, backend, conf, builds);
   }
 
-  public @Nullable Object backendConf(Object config, String backend, Object conf) {
-    return answer(config, Channel.BACKEND, backend, conf);
+  public @Nullable Object backendConf(
+      Object config, String backend, Object conf, Function<ClassLoader, GlutenBuild> builds) {
+    return answer(config, Channel.BACKEND, backend, conf, builds);
   }
 
   /** From now on, Gluten's methods are its own on this thread. */
@@ -67,13 +74,21 @@ public final class GlutenIntegration {
     }
   }
 
-  private @Nullable Object answer(Object config, Channel channel, String backend, Object conf) {
+  private @Nullable Object answer(
+      Object config,
+      Channel channel,
+      String backend,
+      Object conf,
+      Function<ClassLoader, GlutenBuild> builds) {
     if (runsStockCode.value() != null) {
       return null;
     }
     ThreadScope<Boolean>.Frame scope = runsStockCode.enter(true);
     try {
-      return glutens.get(config.getClass()).answer(config, channel, backend, conf).orElse(null);
+      return glutens
+          .get(config.getClass())
+          .answer(config, channel, backend, conf, builds)
+          .orElse(null);
     } catch (Throwable e) {
       log.exception("graft could not select Gluten's native settings, so Gluten does", e);
       return null;

@@ -8,6 +8,7 @@ import dev.graft.config.RawSetting;
 import dev.graft.config.SettingProblem;
 import dev.graft.config.Settings;
 import dev.graft.gluten.Channel;
+import dev.graft.gluten.GlutenBuild;
 import dev.graft.gluten.GlutenEnvironment;
 import dev.graft.gluten.GlutenKeys;
 import dev.graft.gluten.NativeConfCall;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 
@@ -42,13 +44,18 @@ final class LoadedGluten {
     this.log = log;
   }
 
-  Optional<Object> answer(Object config, Channel channel, String argument, Object conf) {
+  Optional<Object> answer(
+      Object config,
+      Channel channel,
+      String argument,
+      Object conf,
+      Function<ClassLoader, GlutenBuild> builds) {
     NativeConfMethod method = channel == Channel.SESSION ? session : backend;
     NativeConfCall call = method.call(config, argument, conf);
     Optional<NativeConfResolver> resolver = resolvers.get(argument);
     if (resolver == null) {
       // Outside the map's lock, because this loads classes.
-      Optional<NativeConfResolver> started = start(argument, channel, call);
+      Optional<NativeConfResolver> started = start(builds.apply(loader), argument, channel, call);
       resolver = resolvers.computeIfAbsent(argument, unused -> started);
     }
     Optional<Object> result =
@@ -62,8 +69,8 @@ final class LoadedGluten {
   }
 
   private Optional<NativeConfResolver> start(
-      String argument, Channel channel, NativeConfCall call) {
-    String version = Accelerator.GLUTEN.version(loader);
+      GlutenBuild build, String argument, Channel channel, NativeConfCall call) {
+    String version = build.version();
     // 1.2.1 passes the backend's key prefix, which ends in its name.
     String name = argument.substring(argument.lastIndexOf('.') + 1);
     Map<String, String> firstConf = new HashMap<>();
@@ -96,7 +103,7 @@ final class LoadedGluten {
         new SparkGlutenEnvironment(
             loader, name, () -> startUpEntries(firstConf), log::infoOnce, log::warnOnce);
     return Optional.of(
-        new NativeConfResolver(version, name, settings.get(GlutenKeys.CORRECTIONS), environment));
+        new NativeConfResolver(build, name, settings.get(GlutenKeys.CORRECTIONS), environment));
   }
 
   /**

@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.graft.GraftConf;
 import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.support.Accelerator;
 import dev.graft.config.RawSetting;
 import dev.graft.config.Settings;
+import dev.graft.gluten.GlutenBuild;
 import dev.graft.gluten.GlutenKeys;
 import dev.graft.gluten.GlutenVersion;
+import dev.graft.gluten.KeyExplainer;
 import dev.graft.gluten.NativeConfPreview;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
@@ -45,9 +45,7 @@ public final class NativeConfDryRun {
     conf = entries.stream().collect(toMap(RawSetting::key, RawSetting::value));
   }
 
-  /** Hands the preview to a reader, because it calls Gluten as it is asked. */
-  public <T> T read(
-      String backend, Consumer<String> warnings, Function<NativeConfPreview, T> reader)
+  public NativeConfPreview preview(GlutenBuild build, String backend, Consumer<String> warnings)
       throws IOException {
     Object config =
         ScalaReflection.firstObject(
@@ -56,9 +54,8 @@ public final class NativeConfDryRun {
     for (String name : BACKEND_CONFS) {
       ScalaReflection.object(name, gluten);
     }
-    String version = Accelerator.GLUTEN.version(gluten);
     String argument =
-        GlutenVersion.nearest(version) == GlutenVersion.V1_2
+        build.lists() == GlutenVersion.V1_2
             ? "spark.gluten.sql.columnar.backend." + backend
             : backend;
     List<RawSetting> own =
@@ -70,21 +67,28 @@ public final class NativeConfDryRun {
               + GraftConf.ENABLED.key()
               + " is false");
     }
-    Object scalaConf = asCallersPassIt(backend);
-    return reader.apply(
-        new NativeConfPreview(
-            version,
-            backend,
-            settings.get(GlutenKeys.CORRECTIONS),
-            new SparkGlutenEnvironment(gluten, backend, () -> own, news -> {}, warnings),
-            channel ->
-                new NativeConfMethod(config.getClass(), channel).call(config, argument, scalaConf),
-            secretMarks()));
+    return new NativeConfPreview(
+        build,
+        backend,
+        settings.get(GlutenKeys.CORRECTIONS),
+        new SparkGlutenEnvironment(gluten, backend, () -> own, news -> {}, warnings),
+        conf,
+        (channel, passed) ->
+            new NativeConfMethod(config.getClass(), channel)
+                .call(config, argument, asCallersPassIt(passed, backend)),
+        secretMarks());
+  }
+
+  /** Takes the preview, whose making has registered Gluten's keys. */
+  public KeyExplainer explainer(NativeConfPreview preview) {
+    Map<String, String> owners = DefinedKeys.owners(gluten);
+    conf.keySet().stream().filter(GraftConf::owns).forEach(key -> owners.put(key, "Graft"));
+    return new KeyExplainer(preview, owners);
   }
 
   /** Velox's callers first convert the keys that Gluten has registered, such as sizes to bytes. */
-  private Object asCallersPassIt(String backend) {
-    Object typed = ScalaMaps.immutable(conf);
+  private Object asCallersPassIt(Map<String, String> settings, String backend) {
+    Object typed = ScalaMaps.immutable(settings);
     return ScalaReflection.object("org.apache.spark.sql.internal.GlutenConfigUtil$", gluten)
         .filter(any -> backend.equals("velox"))
         .flatMap(util -> ScalaReflection.find(util, "parseConfig", typed))

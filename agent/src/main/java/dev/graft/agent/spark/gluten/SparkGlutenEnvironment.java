@@ -87,6 +87,17 @@ final class SparkGlutenEnvironment implements GlutenEnvironment {
   }
 
   @Override
+  public void allowSet(String key) {
+    try {
+      if (isStatic(key)) {
+        StaticConfKeys.remove(key);
+      }
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      warnOnce("graft cannot make this Spark accept SET for " + key + ": " + e);
+    }
+  }
+
+  @Override
   public Optional<Mutability> registration(String key) {
     if (isStatic(key)) {
       return Optional.of(Mutability.STATIC);
