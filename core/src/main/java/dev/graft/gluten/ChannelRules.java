@@ -42,7 +42,7 @@ final class ChannelRules {
 
   /** Throws where stock Gluten does. */
   Map<String, String> stock(Map<String, String> conf) {
-    Map<String, String> result = new HashMap<>(2 * (conf.size() + stock.size()));
+    Map<String, String> result = new HashMap<>(2 * stock.size());
     for (DeliveryRule rule : stock) {
       apply(rule, conf, result, emptySet());
     }

@@ -1,11 +1,11 @@
 package dev.graft.gluten;
 
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /** One call of one of Gluten's two methods. */
 public interface NativeConfCall {
-  void forEachSetting(BiConsumer<String, String> action);
+  /** Returns a copy of the settings that were passed. */
+  Map<String, String> settings();
 
   /** Runs Gluten's own method on these settings, and returns a copy of its result. */
   Map<String, String> original();

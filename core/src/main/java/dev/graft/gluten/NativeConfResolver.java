@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.api.Declaration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +53,7 @@ public final class NativeConfResolver {
 
   /** Returns a new, mutable map, or nothing if Gluten's own method must run, and throw. */
   public Optional<Map<String, String>> deliver(Channel channel, NativeConfCall call) {
-    Map<String, String> conf = new HashMap<>();
-    call.forEachSetting(conf::put);
+    Map<String, String> conf = call.settings();
     // First, because it initialises the conf objects that own defaults and registrations.
     CallResult original = CallResult.of(call::original);
     DeclarationRegistry current = discover();
@@ -71,7 +69,7 @@ public final class NativeConfResolver {
     Set<String> ownKeys = emptySet();
     if (overlay.get()) {
       ownKeys = original.keysBeyond(CallResult.of(() -> rules.stock(conf)));
-    } else {
+    } else if (!delivered.contains(channel)) {
       environment.infoOnce("graft gluten version=" + build.version() + " mode=registry");
     }
 

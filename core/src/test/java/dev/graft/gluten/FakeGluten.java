@@ -77,8 +77,8 @@ final class FakeGluten implements GlutenEnvironment {
   NativeConfCall call(Channel channel, Map<String, String> conf) {
     return new NativeConfCall() {
       @Override
-      public void forEachSetting(BiConsumer<String, String> action) {
-        conf.forEach(action);
+      public Map<String, String> settings() {
+        return Map.copyOf(conf);
       }
 
       @Override

@@ -32,7 +32,7 @@ import scala.collection.immutable.Map$;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(MICROSECONDS)
 @Fork(2)
-@Warmup(iterations = 5, time = 1)
+@Warmup(iterations = 10, time = 1)
 @Measurement(iterations = 5, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH runs the set-up first.
 public class SessionConfBenchmark {
@@ -64,12 +64,14 @@ public class SessionConfBenchmark {
 
     List<String> lines = new ArrayList<>();
     for (String entries : List.of("300", "3000")) {
-      Result<?> stock = measure(entries, "-Dstock");
-      Result<?> grafted = measure(entries, "-javaagent:" + System.getProperty("graft.jar"));
+      String agent = "-javaagent:" + System.getProperty("graft.jar");
       lines.add(
           String.format(
-              "%5s entries: stock %s, Graft %s, ratio %.2f",
-              entries, stock, grafted, grafted.getScore() / stock.getScore()));
+              "%5s entries: stock %s, Graft %s, with all corrections %s",
+              entries,
+              measure(entries, "-Dstock"),
+              measure(entries, agent),
+              measure(entries, agent, "-Dspark.graft.gluten.corrections=all")));
     }
     lines.forEach(System.out::println);
   }
@@ -87,6 +89,11 @@ public class SessionConfBenchmark {
       String key = index < LISTED.size() ? LISTED.get(index) : family + "option" + index;
       conf = updated.invoke(conf, key, Integer.toString(64 + index));
     }
+    // As in a job, where each session is then checked for changes to start-up keys.
+    config
+        .getClass()
+        .getMethod("getNativeBackendConf", String.class, scala.collection.Map.class)
+        .invoke(config, "velox", conf);
   }
 
   @Benchmark
@@ -94,12 +101,12 @@ public class SessionConfBenchmark {
     return method.invoke(config, "velox", conf);
   }
 
-  private static Result<?> measure(String entries, String option) throws RunnerException {
+  private static Result<?> measure(String entries, String... options) throws RunnerException {
     return new Runner(
             new OptionsBuilder()
                 .include(SessionConfBenchmark.class.getName())
                 .param("entries", entries)
-                .jvmArgs(option)
+                .jvmArgs(options)
                 .shouldFailOnError(true)
                 .build())
         .runSingle()

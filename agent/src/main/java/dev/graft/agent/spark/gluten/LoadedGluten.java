@@ -75,7 +75,7 @@ final class LoadedGluten {
     String name = argument.substring(argument.lastIndexOf('.') + 1);
     Map<String, String> firstConf = new HashMap<>();
     if (channel == Channel.BACKEND) {
-      call.forEachSetting(firstConf::put);
+      firstConf.putAll(call.settings());
       firstConf.keySet().removeIf(key -> !GraftConf.owns(key));
     }
     Settings settings;

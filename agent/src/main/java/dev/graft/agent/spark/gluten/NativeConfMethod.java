@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /**
  * One of Gluten's two methods, in any of its shapes: it takes a Scala map, and gives either kind.
@@ -42,8 +41,8 @@ final class NativeConfMethod {
   NativeConfCall call(Object config, String backend, Object conf) {
     return new NativeConfCall() {
       @Override
-      public void forEachSetting(BiConsumer<String, String> action) {
-        ScalaMaps.forEach(conf, action);
+      public Map<String, String> settings() {
+        return ScalaMaps.copy(conf);
       }
 
       @Override
@@ -71,12 +70,11 @@ final class NativeConfMethod {
   }
 
   private static Map<String, String> copy(Object result) {
-    Map<String, String> copy = new HashMap<>();
-    if (result instanceof Map) {
-      ((Map<?, ?>) result).forEach((key, value) -> copy.put((String) key, (String) value));
-    } else {
-      ScalaMaps.forEach(result, copy::put);
+    if (!(result instanceof Map)) {
+      return ScalaMaps.copy(result);
     }
+    Map<String, String> copy = new HashMap<>();
+    ((Map<?, ?>) result).forEach((key, value) -> copy.put((String) key, (String) value));
     return copy;
   }
 }

@@ -2,8 +2,8 @@ package dev.graft.agent.spark.gluten;
 
 import dev.graft.agent.spark.ScalaReflection;
 import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import scala.Tuple2;
 import scala.collection.Iterable;
 import scala.collection.immutable.Map$;
@@ -17,15 +17,17 @@ final class ScalaMaps {
 
   private ScalaMaps() {}
 
-  static void forEach(Object map, BiConsumer<String, String> action) {
+  static Map<String, String> copy(Object map) {
+    Iterable<?> pairs = (Iterable<?>) map;
+    Map<String, String> copy = new HashMap<>(2 * pairs.size());
     // Faster than its iterator.
-    ((Iterable<?>) map)
-        .foreach(
-            element -> {
-              Tuple2<?, ?> pair = (Tuple2<?, ?>) element;
-              action.accept((String) pair._1(), (String) pair._2());
-              return BoxedUnit.UNIT;
-            });
+    pairs.foreach(
+        element -> {
+          Tuple2<?, ?> pair = (Tuple2<?, ?>) element;
+          copy.put((String) pair._1(), (String) pair._2());
+          return BoxedUnit.UNIT;
+        });
+    return copy;
   }
 
   static Object immutable(Map<String, String> settings) {
