@@ -157,9 +157,11 @@ public final class KeyExplainer {
     List<Correction> delivering =
         correctionsThatAreOff(rule -> !rule.action().drops() && rule.reads(key));
     if (!delivering.isEmpty()) {
+      // The first may be mutability, which moves every listed key and is about none in particular.
+      Correction last = delivering.get(delivering.size() - 1);
       return new Finding(
           Outcome.NOT_LISTED,
-          "Gluten does not list it, but the correction " + delivering.get(0) + " would deliver it");
+          "Gluten does not list it, but the correction " + last + " would deliver it");
     }
     String other = preview.backend().equals("ch") ? "velox" : "ch";
     if (key.matches("spark\\.gluten\\.(sql\\.columnar\\.backend\\.)?" + other + "\\..*")) {

@@ -144,6 +144,8 @@ class KeyExplainerTest {
 
     assertThat(report.outcome()).isEqualTo(Outcome.OTHER_BACKEND);
     assertThat(report.absences()).containsOnlyKeys(BACKEND);
+    assertThat(explainer(Set.of(), Map.of()).explain("spark.sql.caseSensitive").reason())
+        .contains("the correction clickhouse-config");
   }
 
   private KeyExplainer explainer(Set<Correction> wanted, Map<String, String> conf) {
