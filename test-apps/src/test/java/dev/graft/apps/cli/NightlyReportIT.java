@@ -127,7 +127,7 @@ class NightlyReportIT {
         .isCloseTo(
             net.get("verificationMillis").asLong() + net.get("planningMillis").asLong(),
             within(2L));
-    assertThat(job.log())
+    assertThat(job.activity())
         .anyMatch(
             line ->
                 line.matches(

@@ -1,18 +1,28 @@
 package dev.graft.apps.harness;
 
+import java.util.stream.Stream;
+
 import java.util.List;
 
 /** The lines of a program's standard output and standard error. */
 public record Output(List<String> out, List<String> error) {
-  /** What Graft logged, as {@code LEVEL message}. */
+ private static final String ACTIVITY = "INFO graft (makes a trial|switches|excludes|summary) .*";
+
+    /** What Graft logged, as {@code LEVEL message}, without its {@link #activity}. */
   public List<String> log() {
-    return error.stream()
-        .filter(line -> line.contains(" dev.graft: "))
-        .map(line -> line.replace(" dev.graft:", ""))
-        .toList();
+    return logged().filter(line -> !line.matches(ACTIVITY)).toList();
   }
 
-  public String text() {
+  /** Its lines about trials, switches and exclusions, and its summary. */
+  public List<String> activity() {
+    return logged().filter(line -> line.matches(ACTIVITY)).toList();
+  }
+
+  private Stream<String> logged() {
+    return error.stream().filter(line -> line.contains(" dev.graft: ")).map(line -> line.replace(" dev.graft:", ""));
+  }
+
+public String text() {
     return String.join("\n", out);
   }
 }

@@ -34,13 +34,17 @@ class NightlyJobIT {
   void aTrialThatKillsItsDriverIsMadeOnce() throws Exception {
     assertThat(night(0).out()).containsExactly("0 runs of comet");
     assertThat(night(0).out()).containsExactly("1 run of comet");
-    assertThat(night(DIED).log())
+    Output deadly = night(DIED);
+    assertThat(deadly.activity()).singleElement().asString().startsWith("INFO graft makes a trial of Comet with deadly@");
+    assertThat(deadly.log())
         .anyMatch(
             line ->
                 line.matches(
                     "WARN graft leaves out the candidate bad@\\w+: Comet rejects its value of "
                         + BATCH));
-    assertThat(night(0).out())
+    Output last = night(0);
+    assertThat(last.activity()).anyMatch(line -> line.matches("INFO graft excludes deadly@\\w+ for query \\S+, because it failed there.*"));
+    assertThat(last.out())
         .singleElement()
         .asString()
         .matches("2 runs of comet; deadly@\\w+ failed, or has not reported back");

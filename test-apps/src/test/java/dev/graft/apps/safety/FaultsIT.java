@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultsIT {
   /** Where Spark calls Graft, and where Graft calls a listener, a plug-in or a file system. */
   private static final String BOUNDARIES =
-      ".*\\.(CometIntegration\\.[a-z]\\w*|EngineScope\\.\\w*|EngineSelector\\.select|AdmittedQuery\\.prepare|EngineMetrics\\.register|VetoRules\\.of|HeapVeto\\.check"
+      ".*\\.(CometIntegration\\.[a-z]\\w*|QueryVerifier\\.verify|EngineScope\\.\\w*|EngineSelector\\.select|AdmittedQuery\\.prepare|EngineMetrics\\.register|VetoRules\\.of|HeapVeto\\.check"
           + "|ExecutionTimer\\.(jobStarted|taskEnded|ended)|PendingRun\\.(start|end)|TimeLimitedEstimator\\.estimate|ClassEstimator\\.open"
           + "|HistoryStore\\.reserveTrial|HistoryDirectory\\.(read|save))";
 

@@ -35,6 +35,8 @@ public final class FaultyJob {
     this.isTrial = isTrial;
     spark = isTrial ? Sessions.keeping() : Sessions.fallingBack();
     history = new HistoryFiles(Path.of("history"), Plans.analysis(spark.sql(QUERY), "Fingerprint"));
+    // No trial is made while the usual engine is cold.
+    run();
   }
 
   public static void main(String[] arguments) throws Exception {

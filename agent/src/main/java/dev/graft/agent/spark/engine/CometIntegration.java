@@ -47,13 +47,10 @@ import scala.Option;
  * candidate, and every later pass over the query, on any thread, keeps to that.
  */
 public final class CometIntegration {
-  private static final String FAILED =
-      "graft could not choose an engine, so the query runs as set up";
   private static final List<String> CHECKPOINT_ACTIONS =
       Arrays.asList("checkpoint", "localCheckpoint");
 
-  private final Map<QueryExecution, QueryState> states =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private final QueryStates states;
   private final EngineScope scope = new EngineScope();
   private final QueryAdmission admission;
   private final HistoryManager histories;
@@ -70,12 +67,9 @@ public final class CometIntegration {
     EngineMetrics metrics = new EngineMetrics();
     this.selector = new EngineSelector(histories, scope, metrics, log);
     this.retry = new QueryRetry(selector, histories, metrics, log);
-    this.verifier =
-        new QueryVerifier(
-            (query, candidate) -> stateOf(query).setChoice(DecisionSummary.pinned(candidate)),
-            metrics,
-            log);
-    this.application = new ApplicationLog(log);
+        this.application = new ApplicationLog(log);
+ this.states = new QueryStates(histories, log);
+ this.verifier = new QueryVerifier(states, admission, metrics, application, log);
     this.log = log;
   }
 
@@ -94,7 +88,7 @@ public final class CometIntegration {
       return null;
     }
     QueryExecution query = context.qe();
-    QueryState state = stateOf(query);
+    QueryState state = states.of(query);
     Optional<Candidate> known = state.candidateOf(context);
     if (known.isPresent()) {
       return new Preparation(scope, known.get(), UnaryOperator.identity());
@@ -103,7 +97,7 @@ public final class CometIntegration {
       choiceOfRecursiveParent(query).ifPresent(parent -> state.setChoice(parent.forStep()));
     }
     Optional<AdmittedQuery> admitted =
-        state.choice().isPresent() ? Optional.empty() : admit(query, state);
+        state.choice().isPresent() ? Optional.empty() : admission.admit(query, state);
     Candidate candidate =
         admitted
             .map(AdmittedQuery::defaultCandidate)
@@ -120,13 +114,13 @@ public final class CometIntegration {
   public ThreadScope<?>.Frame enterAqe(Object plan) {
     AdaptiveExecutionContext context = ((AdaptiveSparkPlanExec) plan).context();
     return scope.enter(
-        Optional.ofNullable(states.get(context.qe()))
+        states.find(context.qe())
             .flatMap(state -> state.candidateOf(context))
             .orElse(Candidate.COMET));
   }
 
   public String appendAnalysis(Object query, String explained) {
-    return choiceOf(query)
+    return states.choiceOf(query)
         .map(DecisionSummary::analysis)
         .filter(analysis -> !analysis.isEmpty())
         .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
@@ -139,12 +133,12 @@ public final class CometIntegration {
    */
   public @Nullable Throwable beforeToRdd(Object query) {
     beforeUse((QueryExecution) query, ResultUse.RDD);
-    return verify((QueryExecution) query);
+    return verifier.verify((QueryExecution) query);
   }
 
   public @Nullable Throwable beforeCache(Object query) {
     beforeUse((QueryExecution) query, ResultUse.CACHE);
-    return verify((QueryExecution) query);
+    return verifier.verify((QueryExecution) query);
   }
 
   /** Spark Connect picks its plan before it starts an execution. */
@@ -169,16 +163,16 @@ public final class CometIntegration {
         .isPresent()) {
       beforeUse(query, ResultUse.CHECKPOINT);
     }
-    if (Optional.ofNullable(states.get(query)).filter(QueryState::takeFailure).isPresent()) {
-      decideAgain(query);
+    if (states.find(query).filter(QueryState::takeFailure).isPresent()) {
+      states.decideAgain(query);
     }
     Throwable cancellation = verifyAhead(query);
     if (cancellation != null || histories.reserveIfTrial(query)) {
       return cancellation;
     }
-    stateOf(query).forbidTrial();
-    decideAgain(query);
-    return verify(query);
+    states.of(query).forbidTrial();
+    states.decideAgain(query);
+    return verifier.verify(query);
   }
 
   public void onSparkEvent(Object event) {
@@ -198,7 +192,7 @@ public final class CometIntegration {
   private void onExecutionStart(long id) {
     scope.executions.endLeftOver();
     QueryExecution query = SQLExecution.getQueryExecution(id);
-    choiceOf(query)
+    states.choiceOf(query)
         .ifPresent(
             choice -> {
               scope.executions.begin(id, query.sparkPlan().sparkContext(), choice.candidate());
@@ -221,14 +215,14 @@ public final class CometIntegration {
     Optional<Attempt> attempt = retry.attempts().end(end.executionId());
     Optional<Failure> failure =
         ScalaReflection.optional(end.executionFailure()).flatMap(FailureClassifier::of);
-    QueryState state = states.get(end.qe());
+    QueryState state = states.find(end.qe()).orElse(null);
     if (!failure.isPresent() || state == null) {
       return;
     }
     state.choice().filter(choice -> !choice.isOfStep()).ifPresent(any -> application.failed());
     boolean isRetried =
         attempt.isPresent()
-            && admit(end.qe(), state)
+            && admission.admit(end.qe(), state)
                 .filter(AdmittedQuery::retries)
                 .filter(query -> retry.afterFailure(query, attempt.get(), failure.get(), end))
                 .isPresent();
@@ -245,15 +239,6 @@ public final class CometIntegration {
     }
   }
 
-  private Optional<AdmittedQuery> admit(QueryExecution query, QueryState state) {
-    try {
-      return admission.admit(query, state);
-    } catch (Throwable e) {
-      log.exception(FAILED, e);
-      return Optional.empty();
-    }
-  }
-
   private CallOutcome select(AdmittedQuery query, CallOutcome prepared, long startedAt) {
     try {
       if (prepared.thrown != null) {
@@ -265,7 +250,7 @@ public final class CometIntegration {
       query.setDefaultPlan((SparkPlan) requireNonNull(prepared.result));
       return new CallOutcome(selector.select(query), null);
     } catch (Throwable e) {
-      log.exception(FAILED, e);
+      log.exception(QueryAdmission.FAILED, e);
       // Or the plan that runs would be recorded as another candidate's.
       histories.forgetPlan(query.execution);
       return prepared;
@@ -274,7 +259,7 @@ public final class CometIntegration {
 
   /** An action or EXPLAIN may have planned the query before anything said how it would be used. */
   private void beforeUse(QueryExecution query, ResultUse use) {
-    QueryState state = stateOf(query);
+    QueryState state = states.of(query);
     if (state.use().equals(Optional.of(use))) {
       return;
     }
@@ -282,7 +267,7 @@ public final class CometIntegration {
     if (!state.hasBegunPreparing()) {
       return;
     }
-    waitForPlan(query);
+    QueryExecutions.waitForPlan(query);
     // A pin stands. Deciding again then only serves to warn of a hash that a checkpoint hands on.
     if (state
         .choice()
@@ -292,7 +277,7 @@ public final class CometIntegration {
                     && !choice.isOfStep()
                     && (choice.basis() != DecisionBasis.PIN || use != ResultUse.RDD))
         .isPresent()) {
-      decideAgain(query);
+      states.decideAgain(query);
     }
   }
 
@@ -300,86 +285,19 @@ public final class CometIntegration {
   private @Nullable Throwable verifyAhead(QueryExecution query) {
     ThreadScope<?>.Frame ahead = scope.enterPlanningAhead();
     try {
-      return verify(query);
+      return verifier.verify(query);
     } finally {
       ahead.leave();
     }
   }
 
-  /**
-   * If the rows differ, the query is decided again, and its next candidate may need a verdict too.
-   */
-  private @Nullable Throwable verify(QueryExecution query) {
-    if (!choiceOf(query).isPresent() && admission.isVerifying(query)) {
-      waitForPlan(query);
-    }
-    Set<Candidate> verified = new HashSet<>();
-    while (true) {
-      DecisionSummary choice =
-          choiceOf(query).filter(each -> each.pendingVerification().isPresent()).orElse(null);
-      AdmittedQuery admitted =
-          choice != null && verified.add(choice.candidate())
-              ? admit(query, stateOf(query)).orElse(null)
-              : null;
-      if (choice == null || admitted == null) {
-        return null;
-      }
-      Verification verification;
-      try {
-        verification =
-            verifier.verify(admitted, choice.candidate(), choice.pendingVerification().get());
-      } catch (Throwable e) {
-        if (!FailureClassifier.of(e).isPresent()) {
-          return e;
-        }
-        log.exception("graft could not record a verification", e);
-        return null;
-      }
-      application.verified(verification.verdict());
-      admitted.state.setChoice(choice.with(Optional.of(verification), Optional.empty()));
-      if (verification.verdict() == Verification.Verdict.DIFFERS
-          && choice.basis() != DecisionBasis.OBSERVE) {
-        decideAgain(query);
-      }
-    }
-  }
-
-  /** Another thread may be preparing the query. */
-  private static void waitForPlan(QueryExecution query) {
-    try {
-      query.executedPlan();
-    } catch (Exception e) {
-      // The caller asks for the plan next, and gets Spark's exception then.
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private void decideAgain(QueryExecution query) {
-    histories.forgetPlan(query);
-    stateOf(query).setChoice(null);
-    try {
-      QueryExecutions.replacePlan(query);
-    } catch (Throwable e) {
-      log.exception("graft could not plan a query again, so it keeps its earlier plan", e);
-    }
-  }
-
   private Optional<DecisionSummary> choiceOfRecursiveParent(QueryExecution query) {
     return RunningExecutions.around(query)
-        .map(this::choiceOf)
+        .map(states::choiceOf)
         .filter(Optional::isPresent)
         .map(Optional::get)
         .filter(DecisionSummary::bindsSteps)
         .findFirst();
   }
 
-  private Optional<DecisionSummary> choiceOf(@Nullable Object query) {
-    return Optional.ofNullable(states.get(query)).flatMap(QueryState::choice);
-  }
-
-  private QueryState stateOf(QueryExecution query) {
-    return states.computeIfAbsent(query, unused -> new QueryState());
-  }
 }

@@ -31,15 +31,13 @@ final class DigestExecution implements DigestRunner {
 
   private final AdmittedQuery query;
   private final String name;
-  private final BiConsumer<QueryExecution, Candidate> pin;
+    private final QueryStates states;
 
-  /**
-   * Takes the query's name for Spark's UI, and what makes another query run on a given candidate.
-   */
-  DigestExecution(AdmittedQuery query, String name, BiConsumer<QueryExecution, Candidate> pin) {
-    this.query = query;
+  /** Takes the query's name for Spark's UI. */
+  DigestExecution(AdmittedQuery query, String name, QueryStates states) {
+this.query = query;
     this.name = name;
-    this.pin = pin;
+    this.states = states;
   }
 
   @Override
@@ -54,7 +52,7 @@ final class DigestExecution implements DigestRunner {
     // Its own plan never runs. It gives the tasks the settings of the session and of the candidate.
     QueryExecution execution =
         ((Dataset<?>) ScalaReflection.call(session(), "range", 0L)).queryExecution();
-    pin.accept(execution, candidate);
+    states.of(execution).setChoice(DecisionSummary.pinned(candidate));
     SparkContext context = plan.sparkContext();
     String description = context.getLocalProperty(DESCRIPTION);
     context.setLocalProperty(
@@ -88,7 +86,7 @@ final class DigestExecution implements DigestRunner {
                 session(), "internalCreateDataFrame", plan.execute(), digest.schema, false);
     QueryExecution sums =
         rows.selectExpr(digest.values()).selectExpr(digest.aggregates()).queryExecution();
-    pin.accept(sums, Candidate.SPARK);
+    states.of(sums).setChoice(DecisionSummary.pinned(Candidate.SPARK));
     return sums.executedPlan().executeCollect()[0];
   }
 

@@ -30,6 +30,8 @@ import org.apache.spark.sql.internal.SessionState;
 
 /** Tells which queries the optimizer takes, and logs the status line that says whether it works. */
 final class QueryAdmission {
+  static final String FAILED = "graft could not choose an engine, so the query runs as set up";
+
   private final SparkSettings sparkSettings;
   private final Log log;
   private final Map<String, Settings> profiles = new ConcurrentHashMap<>();
@@ -50,6 +52,15 @@ final class QueryAdmission {
   }
 
   Optional<AdmittedQuery> admit(QueryExecution query, QueryState state) {
+    try {
+      return tryToAdmit(query, state);
+    } catch (Throwable e) {
+      log.exception(FAILED, e);
+      return Optional.empty();
+    }
+  }
+
+  private Optional<AdmittedQuery> tryToAdmit(QueryExecution query, QueryState state) {
     SessionState session =
         (SessionState) SparkMethod.SESSION_STATE.call(SparkMethod.SPARK_SESSION.call(query));
     Optional<LoadedComet> comet = cometOf(session);

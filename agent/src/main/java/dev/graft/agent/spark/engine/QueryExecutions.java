@@ -52,6 +52,18 @@ final class QueryExecutions {
     setPlan(query, SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare));
   }
 
+  /** Prepares the query, or waits for the thread that is preparing it. */
+  static void waitForPlan(QueryExecution query) {
+    try {
+      query.executedPlan();
+    } catch (Exception e) {
+      // The caller asks for the plan next, and gets Spark's exception then.
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   static void setPlan(QueryExecution query, Object plan) throws ReflectiveOperationException {
     Field field = executedPlanField();
     Function0<Object> prepared = () -> plan;

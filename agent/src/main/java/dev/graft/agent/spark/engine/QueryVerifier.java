@@ -1,5 +1,10 @@
 package dev.graft.agent.spark.engine;
 
+import dev.graft.engine.DecisionBasis;
+import java.util.Set;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Collections.singletonList;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -14,22 +19,59 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.spark.sql.execution.QueryExecution;
 
-/** Verifies a query's candidate, and reports and records the verdict. */
+/** Verifies a query's candidate when that is due, and reports and records the verdict. */
 final class QueryVerifier {
-  private final BiConsumer<QueryExecution, Candidate> pin;
+  private static final String FAILED = "graft could not verify a query, so it runs as it would have";
+
+  private final QueryStates states;
+  private final QueryAdmission admission;
   private final EngineMetrics metrics;
+  private final ApplicationLog application;
   private final Log log;
 
-  /** Takes what makes one of Graft's own queries run on a given candidate. */
-  QueryVerifier(BiConsumer<QueryExecution, Candidate> pin, EngineMetrics metrics, Log log) {
-    this.pin = pin;
+  QueryVerifier(QueryStates states, QueryAdmission admission, EngineMetrics metrics, ApplicationLog application, Log log) {
+    this.states = states;
+    this.admission = admission;
     this.metrics = metrics;
+    this.application = application;
     this.log = log.about(Log.Topic.VERIFICATION);
   }
 
-  /** It throws only if the query is cancelled, and then records nothing. */
-  Verification verify(AdmittedQuery query, Candidate candidate, PendingVerification pending) {
-    long startedAt = System.currentTimeMillis();
+  /** Returns the exception of a query that is cancelled meanwhile. Nothing is recorded then. */
+  @Nullable Throwable verify(QueryExecution query) {
+    try {
+      if (!states.choiceOf(query).isPresent() && admission.isVerifying(query)) {
+        QueryExecutions.waitForPlan(query);
+      }
+      Set<Candidate> checked = new HashSet<>();
+      // The next candidate may need a verdict too.
+      while (differs(query, checked)) {
+        states.decideAgain(query);
+      }
+    } catch (Throwable e) {
+      if (!FailureClassifier.of(e).isPresent()) {
+        return e;
+      }
+      log.exception(FAILED, e);
+    }
+    return null;
+  }
+
+  /** Whether the query's candidate was due, and must now make way for another. */
+  private boolean differs(QueryExecution query, Set<Candidate> checked) {
+    Optional<DecisionSummary> due = states.choiceOf(query).filter(choice -> choice.pendingVerification().isPresent() && checked.add(choice.candidate()));
+    Optional<AdmittedQuery> admitted = due.flatMap(any -> admission.admit(query, states.of(query)));
+    if (!admitted.isPresent()) {
+      return false;
+    }
+    DecisionSummary choice = due.get();
+    Verification verification = check(admitted.get(), choice.candidate(), choice.pendingVerification().get());
+    states.of(query).setChoice(choice.with(Optional.of(verification), Optional.empty()));
+    return verification.verdict() == Verification.Verdict.DIFFERS && choice.basis() != DecisionBasis.OBSERVE;
+  }
+
+  private Verification check(AdmittedQuery query, Candidate candidate, PendingVerification pending) {
+long startedAt = System.currentTimeMillis();
     long start = System.nanoTime();
     String name = "query " + pending.query;
     Verification verification =
@@ -42,6 +84,7 @@ final class QueryVerifier {
     pending.save.accept(
         QueryHistory.empty(pending.query).withVerifications(singletonList(verification)));
     metrics.countOf(verification.verdict()).inc();
+ application.verified(verification.verdict());
     String line =
         "graft has checked "
             + name
@@ -60,14 +103,14 @@ final class QueryVerifier {
   private Verification.Builder compare(AdmittedQuery query, Candidate candidate, String name) {
     try {
       return new RowComparison(
-              query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, pin))
+              query.execution.optimizedPlan(), candidate, new DigestExecution(query, name, states))
           .run();
     } catch (Throwable e) {
       Optional<Failure> failure = FailureClassifier.of(e);
       if (!failure.isPresent()) {
         throw e;
       }
-      log.exception("graft could not verify a query, so it runs as it would have", e);
+      log.exception(FAILED, e);
       return RowComparison.inconclusive("the comparison failed " + failure.get().description());
     }
   }
