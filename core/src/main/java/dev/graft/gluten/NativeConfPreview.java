@@ -60,7 +60,7 @@ public final class NativeConfPreview {
     possibleRules =
         BuiltInDeclarations.corrections(EnumSet.allOf(Correction.class), build.lists(), backend);
     possibleRules.addAll(origins.rules());
-    redaction = new Redaction(secretMarks, possibleRules);
+    redaction = new Redaction(secretMarks, possibleRules, conf);
 
     delivered.forEach(
         (channel, settings) ->

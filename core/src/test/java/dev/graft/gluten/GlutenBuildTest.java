@@ -18,6 +18,7 @@ class GlutenBuildTest {
           1.7.0-SNAPSHOT, '', spark.gluten., V1_7_SNAPSHOT,
           1.7.0-SNAPSHOT, 02bc4f6e59, spark.gluten., V1_7_SNAPSHOT,
           1.7.0-SNAPSHOT, '', <orc>, V1_7,
+          1.7.0-SNAPSHOT, '', spark.acme.x, V1_7_SNAPSHOT, it names keys that this version does not: spark.acme.x
           1.7.0-SNAPSHOT, 577f4a53e4, <orc>, V1_7,
           1.7.0-SNAPSHOT, 473a5d2bee, <orc>, V1_7, this commit's lists are not built in
           1.8.0-SNAPSHOT, c7091596f0, spark.gluten., V1_8_SNAPSHOT,

@@ -112,7 +112,12 @@ class KeyExplainerTest {
     assertThat(report.absences()).containsOnlyKeys(SESSION);
     assertThat(report.absences().get(SESSION)).contains("registered as static");
     assertThat(report.corrections()).containsExactly(Correction.ASYNC_TIMEOUT);
-    assertThat(report.declaration().orElseThrow()).endsWith(TIMEOUT + " modifiable");
+    assertThat(report.declaration()).isEmpty();
+  }
+
+  @Test
+  void aWordThatIsNoKeyIsNotListed() {
+    assertThat(explainer(Set.of(), Map.of("eyJhbGci.eyJzdWIi", "", "spark.acme.size", "1")).neverArriving()).extracting(KeyReport::key).containsExactly("spark.acme.size");
   }
 
   @Test
