@@ -22,7 +22,12 @@ public abstract class GlutenBuild {
     GlutenVersion nearest = GlutenVersion.nearest(version);
     // A late snapshot already has the lists of its release.
     GlutenVersion lists =
-        nearest.release().filter(release -> unknownTo(release, namedKeys).size() < unknownTo(nearest, namedKeys).size()).orElse(nearest);
+        nearest
+            .release()
+            .filter(
+                release ->
+                    unknownTo(release, namedKeys).size() < unknownTo(nearest, namedKeys).size())
+            .orElse(nearest);
     List<String> unknown = unknownTo(lists, namedKeys);
     String reason = null;
     if (!nearest.reported().equals(version)) {

@@ -40,8 +40,11 @@ public final class KeyExplainer {
         .sorted()
         .map(this::explain)
         .filter(report -> report.outcome() != Outcome.ARRIVES)
- // Such a word may be the rest of a secret that was wrapped onto its own line.
- .filter(report -> report.outcome() != Outcome.UNKNOWN || report.key().matches("spark\\..*|.*(gluten|velox)\\..*"))
+        // Such a word may be the rest of a secret that was wrapped onto its own line.
+        .filter(
+            report ->
+                report.outcome() != Outcome.UNKNOWN
+                    || report.key().matches("spark\\..*|.*(gluten|velox)\\..*"))
         .collect(toList());
   }
 
@@ -213,7 +216,9 @@ public final class KeyExplainer {
   /** There is none for a key that has a declaration already, or would be of no use in a session. */
   private Optional<String> declaration(String key, Set<Channel> lacking) {
     boolean startUpOnly =
-        preview.isReadOnlyAtStartUp(key) || preview.isStatic(key) || !preview.channels().contains(Channel.SESSION);
+        preview.isReadOnlyAtStartUp(key)
+            || preview.isStatic(key)
+            || !preview.channels().contains(Channel.SESSION);
     if (preview.isDeclared(key) || (startUpOnly && !lacking.contains(Channel.BACKEND))) {
       return Optional.empty();
     }

@@ -1,11 +1,10 @@
 package dev.graft.gluten;
 
+import dev.graft.api.Declaration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.HashSet;
-
-import dev.graft.api.Declaration;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,11 +25,12 @@ final class Redaction {
   Redaction(List<Pattern> marks, List<DeliveryRule> rules, Map<String, String> conf) {
     this.marks = marks;
     this.rules = rules;
- conf.forEach((key, value) -> {
- if (isMarked(key) && value.length() >= SHORTEST_SECRET) {
- secrets.add(value);
- }
- });
+    conf.forEach(
+        (key, value) -> {
+          if (isMarked(key) && value.length() >= SHORTEST_SECRET) {
+            secrets.add(value);
+          }
+        });
   }
 
   String show(String deliveredKey, String value) {

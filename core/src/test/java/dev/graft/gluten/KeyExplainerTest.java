@@ -117,7 +117,11 @@ class KeyExplainerTest {
 
   @Test
   void aWordThatIsNoKeyIsNotListed() {
-    assertThat(explainer(Set.of(), Map.of("eyJhbGci.eyJzdWIi", "", "spark.acme.size", "1")).neverArriving()).extracting(KeyReport::key).containsExactly("spark.acme.size");
+    assertThat(
+            explainer(Set.of(), Map.of("eyJhbGci.eyJzdWIi", "", "spark.acme.size", "1"))
+                .neverArriving())
+        .extracting(KeyReport::key)
+        .containsExactly("spark.acme.size");
   }
 
   @Test

@@ -24,8 +24,8 @@ final class Html {
 
   static String time(double millis) {
     if (Math.abs(millis) < 1000) {
- return Math.round(millis) + " ms";
- }
+      return Math.round(millis) + " ms";
+    }
     double seconds = millis / 1000;
     if (Math.abs(seconds) < 120) {
       return String.format(Locale.ROOT, "%.1f s", seconds);

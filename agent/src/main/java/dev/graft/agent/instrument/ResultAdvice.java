@@ -13,14 +13,17 @@ import org.jspecify.annotations.Nullable;
 final class ResultAdvice {
   private ResultAdvice() {}
 
-    static final class Execution {
+  static final class Execution {
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.Argument(0) Object query, @Advice.Argument(1) Object action, @Advice.Argument(value = 2, readOnly = false, typing = DYNAMIC) Object body) {
+    static void enter(
+        @Advice.Argument(0) Object query,
+        @Advice.Argument(1) Object action,
+        @Advice.Argument(value = 2, readOnly = false, typing = DYNAMIC) Object body) {
       body = GraftRuntime.get().comet().beforeExecution(query, action, body);
     }
   }
 
-static final class ToRdd {
+  static final class ToRdd {
     @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
     static @Nullable Throwable enter(@Advice.This Object query) {
       return GraftRuntime.get().comet().beforeToRdd(query);

@@ -1,7 +1,5 @@
 package dev.graft.agent.store;
 
-import java.util.Arrays;
-
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
 import static java.util.stream.Collectors.toList;
@@ -9,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.history.QueryDetails;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,7 +67,9 @@ final class StoredDetails {
                             each.operator, each.reason, HistoryJson.amount(each.share)))
                 .collect(toList()))
         .vetoes(
-            vetoes.stream().filter(StoredVeto::isKnown).map(
+            vetoes.stream()
+                .filter(StoredVeto::isKnown)
+                .map(
                     each ->
                         Veto.of(
                             Candidate.named(each.candidate),
@@ -106,7 +107,8 @@ final class StoredDetails {
 
     /** A later release may have more kinds. */
     boolean isKnown() {
-      return Arrays.stream(Veto.Kind.values()).anyMatch(known -> known.name().equalsIgnoreCase(kind));
+      return Arrays.stream(Veto.Kind.values())
+          .anyMatch(known -> known.name().equalsIgnoreCase(kind));
     }
 
     static StoredVeto of(Veto veto) {

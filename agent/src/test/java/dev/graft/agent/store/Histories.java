@@ -1,8 +1,6 @@
 package dev.graft.agent.store;
 
 import dev.graft.engine.DecisionBasis;
-import dev.graft.engine.cardinality.MeasuredSize;
-import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;

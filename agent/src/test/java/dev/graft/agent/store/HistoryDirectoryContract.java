@@ -1,12 +1,5 @@
 package dev.graft.agent.store;
 
-import dev.graft.engine.cardinality.MeasuredSizes;
-import dev.graft.engine.Veto;
-import dev.graft.engine.history.Verification;
-import dev.graft.engine.history.QueryDetails;
-import dev.graft.engine.Candidate;
-import dev.graft.engine.cardinality.MeasuredSize;
-
 import static dev.graft.agent.store.Histories.QUERY;
 import static dev.graft.agent.store.Histories.ids;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -20,10 +13,16 @@ import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.spy;
 
+import dev.graft.engine.Candidate;
 import dev.graft.engine.Failure;
+import dev.graft.engine.Veto;
+import dev.graft.engine.cardinality.MeasuredSize;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.engine.history.QueryDetails;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
+import dev.graft.engine.history.Verification;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -112,22 +111,46 @@ abstract class HistoryDirectoryContract {
   void everyFieldIsStored() throws IOException {
     QueryHistory failed =
         QueryHistory.of(
-            QUERY,
-            "job",
-            List.of(),
-            List.of(
-                Histories.of(QUERY, "run").runs().get(0).toBuilder()
-                    .outcome(Run.Outcome.FAILED)
-                    .failure(Optional.of(Failure.of("a.B", Failure.Cause.LOST_NODE)))
-                    .driver("1@host")
-                    .elapsedMillis(7)
-                    .sparkVeto("memory").engine("mixed").relativeCost(0.5).planningMillis(3)
- .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
- .details(Optional.of(QueryDetails.builder().name("name").callSite("Job.java:1").executionId(4)
-   .fallbacks(List.of(QueryDetails.Fallback.of("Scan", "CSV", 0.5))).vetoes(List.of(Veto.of(Candidate.SPARK, Veto.Kind.MEMORY, "heap")))
-   .unusedSwitches(List.of(QueryDetails.UnusedSwitch.of("top-k", 0.1, Map.of("key", "true"), ""))).build()))
- .build()))
- .withVerifications(List.of(Verification.builder(Verification.Verdict.DIFFERS, "").startedAt(1).candidate("comet").settings(2).millis(3).sparkRows(4).columns(List.of("column 1")).build()));
+                QUERY,
+                "job",
+                List.of(),
+                List.of(
+                    Histories.of(QUERY, "run").runs().get(0).toBuilder()
+                        .outcome(Run.Outcome.FAILED)
+                        .failure(Optional.of(Failure.of("a.B", Failure.Cause.LOST_NODE)))
+                        .driver("1@host")
+                        .elapsedMillis(7)
+                        .sparkVeto("memory")
+                        .engine("mixed")
+                        .relativeCost(0.5)
+                        .planningMillis(3)
+                        .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
+                        .details(
+                            Optional.of(
+                                QueryDetails.builder()
+                                    .name("name")
+                                    .callSite("Job.java:1")
+                                    .executionId(4)
+                                    .fallbacks(
+                                        List.of(QueryDetails.Fallback.of("Scan", "CSV", 0.5)))
+                                    .vetoes(
+                                        List.of(Veto.of(Candidate.SPARK, Veto.Kind.MEMORY, "heap")))
+                                    .unusedSwitches(
+                                        List.of(
+                                            QueryDetails.UnusedSwitch.of(
+                                                "top-k", 0.1, Map.of("key", "true"), "")))
+                                    .build()))
+                        .build()))
+            .withVerifications(
+                List.of(
+                    Verification.builder(Verification.Verdict.DIFFERS, "")
+                        .startedAt(1)
+                        .candidate("comet")
+                        .settings(2)
+                        .millis(3)
+                        .sparkRows(4)
+                        .columns(List.of("column 1"))
+                        .build()));
     directory.save(failed);
     assertThat(directory.read(QUERY)).isEqualTo(failed);
   }

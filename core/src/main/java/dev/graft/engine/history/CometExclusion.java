@@ -1,15 +1,14 @@
 package dev.graft.engine.history;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
 import dev.graft.engine.FailureVeto;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +54,8 @@ public final class CometExclusion {
     boolean isStock = run.candidate().equals(Candidate.COMET.name());
     if (run.outcome() == Run.Outcome.FINISHED) {
       if (!isOnSpark) {
- finishedOnComet.add(run.candidate());
- }
+        finishedOnComet.add(run.candidate());
+      }
       hasSparkJustFailed = false;
       successesOnSpark += isOnSpark ? 1 : 0;
       failure = isOnSpark ? failure : null;

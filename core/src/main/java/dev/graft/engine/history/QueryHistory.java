@@ -242,7 +242,10 @@ public abstract class QueryHistory {
   public QueryHistory withReleasedRunsOf(QueryHistory former) {
     List<Run> all = new ArrayList<>(runs());
     former.runs().stream().filter(Run::isReleased).forEach(all::add);
-    boolean inheritsPin = !pin().isPresent() && !former.runs().isEmpty() && former.runs().stream().allMatch(Run::isReleased);
+    boolean inheritsPin =
+        !pin().isPresent()
+            && !former.runs().isEmpty()
+            && former.runs().stream().allMatch(Run::isReleased);
     return withRuns(all).withPin(inheritsPin ? former.pin() : pin());
   }
 

@@ -41,7 +41,8 @@ public final class Verdicts implements VetoRule {
   }
 
   /**
-   * The verification that counts. A difference under other settings stands unless a new check can lift it.
+   * The verification that counts. A difference under other settings stands unless a new check can
+   * lift it.
    */
   public Optional<Verification> of(Candidate candidate) {
     List<Verification> own =
@@ -53,7 +54,10 @@ public final class Verdicts implements VetoRule {
             .filter(each -> each.settings() == settings)
             .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
     Optional<Verification> difference = own.stream().filter(Verdicts::differs).findAny();
-    boolean isSettled = current.map(each -> each.verdict() != Verification.Verdict.INCONCLUSIVE).orElse(isVerifying);
+    boolean isSettled =
+        current
+            .map(each -> each.verdict() != Verification.Verdict.INCONCLUSIVE)
+            .orElse(isVerifying);
     return isSettled || !difference.isPresent() ? current : difference;
   }
 

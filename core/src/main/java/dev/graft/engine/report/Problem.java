@@ -122,7 +122,7 @@ public abstract class Problem {
       if (run.failure().isPresent() || run.outcome() == Run.Outcome.FAILED || run.isLostTrial()) {
         Kind kind = isRetried(runs, index) ? Kind.RETRY : Kind.FAILURE;
         boolean isOwn = isGraftsFault(run);
-String description =
+        String description =
             (run.failure().isPresent() || run.millis() > 0 ? "it failed" : "it never reported back")
                 + (kind == Kind.RETRY ? ", and was retried" : "");
         grouped.merge(
@@ -133,7 +133,9 @@ String description =
                 typeOf(run),
                 description,
                 run.startedAt(),
-                1, run.lostMillis(), isOwn),
+                1,
+                run.lostMillis(),
+                isOwn),
             (earlier, later) ->
                 new AutoValue_Problem(
                     kind,
@@ -161,7 +163,10 @@ String description =
         candidate,
         typeOf(cause),
         "it is excluded, because " + reason,
-        cause.startedAt(), 1, 0, isGraftsFault(cause));
+        cause.startedAt(),
+        1,
+        0,
+        isGraftsFault(cause));
   }
 
   private static Problem veto(QueryHistory history, QueryDetails details, Veto veto) {
@@ -185,7 +190,8 @@ String description =
   }
 
   private static boolean isGraftsFault(Run failed) {
-    return NetGain.isGraftsDoing(failed) && failed.basis() != DecisionBasis.QUERY_PIN
+    return NetGain.isGraftsDoing(failed)
+        && failed.basis() != DecisionBasis.QUERY_PIN
         && !failed.failure().filter(how -> how.cause() == Failure.Cause.OTHER).isPresent();
   }
 

@@ -69,7 +69,9 @@ class QueryFingerprintTest {
     "/in/tenant_2021, /in/tenant_2022",
     "/in/tenants/17/orders, /in/tenants/18/orders",
     "shop.customer_100001, shop.customer_100002",
-    "/in/customer/1001, /in/customer/2002", "/in/tenant_id_10001, /in/tenant_id_10002", "shop.store_12, shop.store_13",
+    "/in/customer/1001, /in/customer/2002",
+    "/in/tenant_id_10001, /in/tenant_id_10002",
+    "shop.store_12, shop.store_13",
     "/in/tmp_exports, /in/tmp_imports",
     "/in/market1, /in/mayor1"
   })
@@ -86,7 +88,8 @@ class QueryFingerprintTest {
     "INSERT INTO t VALUES (4711), app",
     "load password=secret, app",
     "select name from users, app",
-    "WITH RECURSIVE r AS (SELECT 4711 n) SELECT * FROM r, app", "select 1, app",
+    "WITH RECURSIVE r AS (SELECT 4711 n) SELECT * FROM r, app",
+    "select 1, app",
     "WITH t AS (x), app",
     ", app"
   })

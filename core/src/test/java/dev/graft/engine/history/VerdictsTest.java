@@ -31,8 +31,16 @@ class VerdictsTest {
     assertThat(new Verdicts(history, 2, false).cometVeto()).isPresent();
     assertThat(new Verdicts(history, 2, true).cometVeto()).isEmpty();
     assertThat(new Verdicts(history, 2, true).isDue(Candidate.COMET, 0)).isTrue();
- history = history.withVerifications(List.of(Verification.builder(Verification.Verdict.INCONCLUSIVE, "").startedAt(1).candidate("comet").settings(2).millis(1).build()));
- assertThat(new Verdicts(history, 2, true).cometVeto()).isPresent();
+    history =
+        history.withVerifications(
+            List.of(
+                Verification.builder(Verification.Verdict.INCONCLUSIVE, "")
+                    .startedAt(1)
+                    .candidate("comet")
+                    .settings(2)
+                    .millis(1)
+                    .build()));
+    assertThat(new Verdicts(history, 2, true).cometVeto()).isPresent();
   }
 
   @ParameterizedTest

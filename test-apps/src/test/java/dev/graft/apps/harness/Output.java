@@ -1,14 +1,13 @@
 package dev.graft.apps.harness;
 
-import java.util.stream.Stream;
-
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The lines of a program's standard output and standard error. */
 public record Output(List<String> out, List<String> error) {
- private static final String ACTIVITY = "INFO graft (makes a trial|switches|excludes|summary) .*";
+  private static final String ACTIVITY = "INFO graft (makes a trial|switches|excludes|summary) .*";
 
-    /** What Graft logged, as {@code LEVEL message}, without its {@link #activity}. */
+  /** What Graft logged, as {@code LEVEL message}, without its {@link #activity}. */
   public List<String> log() {
     return logged().filter(line -> !line.matches(ACTIVITY)).toList();
   }
@@ -19,10 +18,12 @@ public record Output(List<String> out, List<String> error) {
   }
 
   private Stream<String> logged() {
-    return error.stream().filter(line -> line.contains(" dev.graft: ")).map(line -> line.replace(" dev.graft:", ""));
+    return error.stream()
+        .filter(line -> line.contains(" dev.graft: "))
+        .map(line -> line.replace(" dev.graft:", ""));
   }
 
-public String text() {
+  public String text() {
     return String.join("\n", out);
   }
 }

@@ -35,7 +35,10 @@ class NightlyJobIT {
     assertThat(night(0).out()).containsExactly("0 runs of comet");
     assertThat(night(0).out()).containsExactly("1 run of comet");
     Output deadly = night(DIED);
-    assertThat(deadly.activity()).singleElement().asString().startsWith("INFO graft makes a trial of Comet with deadly@");
+    assertThat(deadly.activity())
+        .singleElement()
+        .asString()
+        .startsWith("INFO graft makes a trial of Comet with deadly@");
     assertThat(deadly.log())
         .anyMatch(
             line ->
@@ -43,7 +46,11 @@ class NightlyJobIT {
                     "WARN graft leaves out the candidate bad@\\w+: Comet rejects its value of "
                         + BATCH));
     Output last = night(0);
-    assertThat(last.activity()).anyMatch(line -> line.matches("INFO graft excludes deadly@\\w+ for query \\S+, because it failed there.*"));
+    assertThat(last.activity())
+        .anyMatch(
+            line ->
+                line.matches(
+                    "INFO graft excludes deadly@\\w+ for query \\S+, because it failed there.*"));
     assertThat(last.out())
         .singleElement()
         .asString()

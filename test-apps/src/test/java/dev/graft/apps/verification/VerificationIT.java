@@ -98,16 +98,33 @@ class VerificationIT {
   @Test
   void eachWriteOfAMultiInsertIsComparedAndCommittedOnce() {
     spark.sql("CREATE TABLE one_half (id long) USING parquet");
-    spark.sql("CREATE TABLE other_half (engine string, day int) USING parquet PARTITIONED BY (day)");
-    spark.sql("FROM sales INSERT INTO one_half SELECT id INSERT INTO other_half SELECT checked_on(id), day");
-    assertThat(log.at("WARN")).singleElement().asString().contains("differ from Spark's in column 1");
-    assertThat(Sessions.plainSpark().sql("SELECT (SELECT count(*) FROM one_half), count(*) FROM other_half").first()).hasToString("[10000,10000]");
+    spark.sql(
+        "CREATE TABLE other_half (engine string, day int) USING parquet PARTITIONED BY (day)");
+    spark.sql(
+        "FROM sales INSERT INTO one_half SELECT id INSERT INTO other_half SELECT checked_on(id), day");
+    assertThat(log.at("WARN"))
+        .singleElement()
+        .asString()
+        .contains("differ from Spark's in column 1");
+    assertThat(
+            Sessions.plainSpark()
+                .sql("SELECT (SELECT count(*) FROM one_half), count(*) FROM other_half")
+                .first())
+        .hasToString("[10000,10000]");
   }
 
   @Test
   void aWriteToAV2SinkIsCompared() {
-    spark.sql("SELECT day, checked_on(id) FROM sales").write().format("noop").mode("overwrite").save();
-    assertThat(log.at("WARN")).singleElement().asString().contains("differ from Spark's in column 2");
+    spark
+        .sql("SELECT day, checked_on(id) FROM sales")
+        .write()
+        .format("noop")
+        .mode("overwrite")
+        .save();
+    assertThat(log.at("WARN"))
+        .singleElement()
+        .asString()
+        .contains("differ from Spark's in column 2");
   }
 
   @Test

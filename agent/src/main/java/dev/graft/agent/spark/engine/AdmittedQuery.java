@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.engine;
 
-import java.util.OptionalDouble;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.SparkMethod;
@@ -26,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -35,7 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A query that the optimizer takes, with its plan under each candidate that has been asked for. */
 final class AdmittedQuery {
-  /** The heap must have room for so many times the rows of the last run, scaled to today's input. */
+  /**
+   * The heap must have room for so many times the rows of the last run, scaled to today's input.
+   */
   private static final double GROWTH = 100;
 
   final QueryExecution execution;
@@ -53,7 +54,9 @@ final class AdmittedQuery {
   private boolean hasStockPlan = true;
   private MeasuredSizes sizes = MeasuredSizes.NONE;
 
-  /** By how much the measured rows may have grown. It is empty if other literals leave that open. */
+  /**
+   * By how much the measured rows may have grown. It is empty if other literals leave that open.
+   */
   private OptionalDouble growth = OptionalDouble.empty();
 
   private @Nullable QueryRecord record;
@@ -126,13 +129,7 @@ final class AdmittedQuery {
    */
   List<VetoRule> vetoRules(boolean hasFailed) {
     return VetoRules.of(
-        execution,
-        state.use(),
-        this::plan,
-        this::mostRows,
-        stockPlan(),
-        hasFailed,
-        session);
+        execution, state.use(), this::plan, this::mostRows, stockPlan(), hasFailed, session);
   }
 
   /** Reads what is known of the query's past. Later descriptions use its measured sizes. */
@@ -140,7 +137,10 @@ final class AdmittedQuery {
     QueryRecord found = new QueryRecord(this, estimated, histories);
     record = found;
     sizes = found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE);
-    growth = found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent() ? OptionalDouble.of(GROWTH) : OptionalDouble.empty();
+    growth =
+        found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent()
+            ? OptionalDouble.of(GROWTH)
+            : OptionalDouble.empty();
     return found;
   }
 
@@ -158,19 +158,24 @@ final class AdmittedQuery {
     return !sizes.isEmpty();
   }
 
-    private OptionalDouble mostRows(Candidate candidate, SparkPlan operator) {
+  private OptionalDouble mostRows(Candidate candidate, SparkPlan operator) {
     return growth.isPresent() && hasMeasuredSizes()
-        ? describe(candidate).operator(operator).filter(Operator::isMeasured).map(measured -> OptionalDouble.of(growth.getAsDouble() * Math.max(1, measured.rows()))).orElse(OptionalDouble.empty())
+        ? describe(candidate)
+            .operator(operator)
+            .filter(Operator::isMeasured)
+            .map(measured -> OptionalDouble.of(growth.getAsDouble() * Math.max(1, measured.rows())))
+            .orElse(OptionalDouble.empty())
         : OptionalDouble.empty();
   }
 
-/** The optimized plan, with the hints that the candidate adds. */
+  /** The optimized plan, with the hints that the candidate adds. */
   LogicalPlan logicalPlan(Candidate candidate) {
     return BroadcastHints.add(execution.optimizedPlan(), candidate.broadcasts());
   }
 
   /**
-   * Plans some or all of the query afresh. The result shares no stage or metric with the query's own plan.
+   * Plans some or all of the query afresh. The result shares no stage or metric with the query's
+   * own plan.
    */
   SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
     return prepare(candidate, session.planner().plan(new ReturnAnswer(logical.clone())).next());

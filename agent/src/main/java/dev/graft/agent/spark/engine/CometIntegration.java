@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.engine;
 
-import scala.Function0;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.FailureClassifier;
@@ -20,15 +18,9 @@ import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
 import dev.graft.engine.Failure;
-import dev.graft.engine.history.Verification;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.sql.Dataset;
@@ -40,6 +32,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
+import scala.Function0;
 import scala.Option;
 
 /**
@@ -67,9 +60,9 @@ public final class CometIntegration {
     EngineMetrics metrics = new EngineMetrics();
     this.selector = new EngineSelector(histories, scope, metrics, log);
     this.retry = new QueryRetry(selector, histories, metrics, log);
-        this.application = new ApplicationLog(log);
- this.states = new QueryStates(histories, log);
- this.verifier = new QueryVerifier(states, admission, metrics, application, log);
+    this.application = new ApplicationLog(log);
+    this.states = new QueryStates(histories, log);
+    this.verifier = new QueryVerifier(states, admission, metrics, application, log);
     this.log = log;
   }
 
@@ -114,13 +107,15 @@ public final class CometIntegration {
   public ThreadScope<?>.Frame enterAqe(Object plan) {
     AdaptiveExecutionContext context = ((AdaptiveSparkPlanExec) plan).context();
     return scope.enter(
-        states.find(context.qe())
+        states
+            .find(context.qe())
             .flatMap(state -> state.candidateOf(context))
             .orElse(Candidate.COMET));
   }
 
   public String appendAnalysis(Object query, String explained) {
-    return states.choiceOf(query)
+    return states
+        .choiceOf(query)
         .map(DecisionSummary::analysis)
         .filter(analysis -> !analysis.isEmpty())
         .map(analysis -> explained + (explained.endsWith("\n\n") ? "" : "\n") + analysis)
@@ -128,8 +123,7 @@ public final class CometIntegration {
   }
 
   /**
-   * This and the next two return the exception of a query that was cancelled while it was
-   * verified.
+   * This and the next two return the exception of a query that was cancelled while it was verified.
    */
   public @Nullable Throwable beforeToRdd(Object query) {
     beforeUse((QueryExecution) query, ResultUse.RDD);
@@ -147,14 +141,18 @@ public final class CometIntegration {
   }
 
   /**
-   * Takes the arguments of {@code withNewExecutionId}, and returns its body. A query that is cancelled while it is
-   * verified fails inside its execution, so that listeners and observations hear of its end.
+   * Takes the arguments of {@code withNewExecutionId}, and returns its body. A query that is
+   * cancelled while it is verified fails inside its execution, so that listeners and observations
+   * hear of its end.
    */
   public Object beforeExecution(Object query, Object action, Object body) {
     Throwable cancellation = prepareExecution((QueryExecution) query, action);
-    return cancellation == null ? body : (Function0<Object>) () -> {
-      throw ScalaReflection.<RuntimeException>unchecked(cancellation);
-    };
+    return cancellation == null
+        ? body
+        : (Function0<Object>)
+            () -> {
+              throw ScalaReflection.<RuntimeException>unchecked(cancellation);
+            };
   }
 
   private @Nullable Throwable prepareExecution(QueryExecution query, Object action) {
@@ -192,7 +190,8 @@ public final class CometIntegration {
   private void onExecutionStart(long id) {
     scope.executions.endLeftOver();
     QueryExecution query = SQLExecution.getQueryExecution(id);
-    states.choiceOf(query)
+    states
+        .choiceOf(query)
         .ifPresent(
             choice -> {
               scope.executions.begin(id, query.sparkPlan().sparkContext(), choice.candidate());
@@ -222,7 +221,8 @@ public final class CometIntegration {
     state.choice().filter(choice -> !choice.isOfStep()).ifPresent(any -> application.failed());
     boolean isRetried =
         attempt.isPresent()
-            && admission.admit(end.qe(), state)
+            && admission
+                .admit(end.qe(), state)
                 .filter(AdmittedQuery::retries)
                 .filter(query -> retry.afterFailure(query, attempt.get(), failure.get(), end))
                 .isPresent();
@@ -299,5 +299,4 @@ public final class CometIntegration {
         .filter(DecisionSummary::bindsSteps)
         .findFirst();
   }
-
 }

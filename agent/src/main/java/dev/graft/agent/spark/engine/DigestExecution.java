@@ -9,7 +9,6 @@ import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
@@ -31,11 +30,11 @@ final class DigestExecution implements DigestRunner {
 
   private final AdmittedQuery query;
   private final String name;
-    private final QueryStates states;
+  private final QueryStates states;
 
   /** Takes the query's name for Spark's UI. */
   DigestExecution(AdmittedQuery query, String name, QueryStates states) {
-this.query = query;
+    this.query = query;
     this.name = name;
     this.states = states;
   }

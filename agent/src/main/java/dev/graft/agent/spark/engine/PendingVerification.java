@@ -30,7 +30,11 @@ final class PendingVerification {
         .keySet()
         .removeIf(
             key ->
-                !(key.startsWith("spark.comet.") || key.startsWith("spark.sql.legacy.") || key.endsWith("RebaseModeInRead")) || GraftConf.owns(key) || key.contains(".explain"));
+                !(key.startsWith("spark.comet.")
+                        || key.startsWith("spark.sql.legacy.")
+                        || key.endsWith("RebaseModeInRead"))
+                    || GraftConf.owns(key)
+                    || key.contains(".explain"));
     return (settings + conf.sessionLocalTimeZone() + conf.ansiEnabled()).hashCode();
   }
 }

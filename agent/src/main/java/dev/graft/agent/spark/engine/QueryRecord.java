@@ -57,7 +57,13 @@ final class QueryRecord {
             : Optional.empty();
     // A verdict from a time when the directory could not be read still counts.
     Optional<QueryHistory> remembered = inMemory.find(query.execution, fingerprinter);
-    history = stored.isPresent() ? stored.map(advisor -> advisor.history.withVerifications(remembered.map(QueryHistory::verifications).orElse(emptyList()))) : remembered;
+    history =
+        stored.isPresent()
+            ? stored.map(
+                advisor ->
+                    advisor.history.withVerifications(
+                        remembered.map(QueryHistory::verifications).orElse(emptyList())))
+            : remembered;
     verdicts =
         history
             .filter(known -> !known.verifications().isEmpty())

@@ -1,17 +1,18 @@
 package dev.graft.agent.spark.engine;
 
 import dev.graft.agent.spark.history.HistoryManager;
-import org.apache.spark.sql.execution.QueryExecution;
 import dev.graft.agent.support.Log;
-import java.util.Map;
 import java.util.Collections;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.jspecify.annotations.Nullable;
 
 /** The state of each query that is still alive. */
 final class QueryStates {
-  private final Map<QueryExecution, QueryState> states = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<QueryExecution, QueryState> states =
+      Collections.synchronizedMap(new WeakHashMap<>());
   private final HistoryManager histories;
   private final Log log;
 

@@ -1,10 +1,5 @@
 package dev.graft.agent.spark.engine;
 
-import dev.graft.engine.DecisionBasis;
-import java.util.Set;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Collections.singletonList;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -12,16 +7,20 @@ import dev.graft.agent.spark.FailureClassifier;
 import dev.graft.agent.spark.verification.RowComparison;
 import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
+import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Verification;
+import java.util.HashSet;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.jspecify.annotations.Nullable;
 
 /** Verifies a query's candidate when that is due, and reports and records the verdict. */
 final class QueryVerifier {
-  private static final String FAILED = "graft could not verify a query, so it runs as it would have";
+  private static final String FAILED =
+      "graft could not verify a query, so it runs as it would have";
 
   private final QueryStates states;
   private final QueryAdmission admission;
@@ -29,7 +28,12 @@ final class QueryVerifier {
   private final ApplicationLog application;
   private final Log log;
 
-  QueryVerifier(QueryStates states, QueryAdmission admission, EngineMetrics metrics, ApplicationLog application, Log log) {
+  QueryVerifier(
+      QueryStates states,
+      QueryAdmission admission,
+      EngineMetrics metrics,
+      ApplicationLog application,
+      Log log) {
     this.states = states;
     this.admission = admission;
     this.metrics = metrics;
@@ -59,19 +63,27 @@ final class QueryVerifier {
 
   /** Whether the query's candidate was due, and must now make way for another. */
   private boolean differs(QueryExecution query, Set<Candidate> checked) {
-    Optional<DecisionSummary> due = states.choiceOf(query).filter(choice -> choice.pendingVerification().isPresent() && checked.add(choice.candidate()));
+    Optional<DecisionSummary> due =
+        states
+            .choiceOf(query)
+            .filter(
+                choice ->
+                    choice.pendingVerification().isPresent() && checked.add(choice.candidate()));
     Optional<AdmittedQuery> admitted = due.flatMap(any -> admission.admit(query, states.of(query)));
     if (!admitted.isPresent()) {
       return false;
     }
     DecisionSummary choice = due.get();
-    Verification verification = check(admitted.get(), choice.candidate(), choice.pendingVerification().get());
+    Verification verification =
+        check(admitted.get(), choice.candidate(), choice.pendingVerification().get());
     states.of(query).setChoice(choice.with(Optional.of(verification), Optional.empty()));
-    return verification.verdict() == Verification.Verdict.DIFFERS && choice.basis() != DecisionBasis.OBSERVE;
+    return verification.verdict() == Verification.Verdict.DIFFERS
+        && choice.basis() != DecisionBasis.OBSERVE;
   }
 
-  private Verification check(AdmittedQuery query, Candidate candidate, PendingVerification pending) {
-long startedAt = System.currentTimeMillis();
+  private Verification check(
+      AdmittedQuery query, Candidate candidate, PendingVerification pending) {
+    long startedAt = System.currentTimeMillis();
     long start = System.nanoTime();
     String name = "query " + pending.query;
     Verification verification =
@@ -84,7 +96,7 @@ long startedAt = System.currentTimeMillis();
     pending.save.accept(
         QueryHistory.empty(pending.query).withVerifications(singletonList(verification)));
     metrics.countOf(verification.verdict()).inc();
- application.verified(verification.verdict());
+    application.verified(verification.verdict());
     String line =
         "graft has checked "
             + name

@@ -37,7 +37,11 @@ final class CallSites {
       }
     }
     return lineOfColumn(SQLExecution.getQueryExecution(start.executionId()))
-        .orElseGet(() -> scriptIn(System.getProperty("sun.java.command", "").replaceAll("--\\S+\\s+\\S+", "")).orElse(""));
+        .orElseGet(
+            () ->
+                scriptIn(
+                        System.getProperty("sun.java.command", "").replaceAll("--\\S+\\s+\\S+", ""))
+                    .orElse(""));
   }
 
   /**

@@ -1,8 +1,5 @@
 package dev.graft.agent.spark.history;
 
-import org.apache.spark.sql.types.IntegralType;
-
-import org.apache.spark.sql.types.FractionalType;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.ScalaReflection;
@@ -43,6 +40,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
@@ -163,12 +162,17 @@ final class PlanHasher {
       return ((GetStructField) node).extractFieldName();
     }
     if (node instanceof Cast) {
-            // Spark may take a wider type, or a precision, from a literal.
+      // Spark may take a wider type, or a precision, from a literal.
       Cast cast = (Cast) node;
-      return cast.child().dataType() instanceof NumericType && cast.dataType() instanceof NumericType && !(cast.child().dataType() instanceof FractionalType && cast.dataType() instanceof IntegralType)
-          ? "" : ScalaReflection.className(cast.dataType()) + (cast.evalMode().toString().equals("TRY") ? " or null" : "");
+      return cast.child().dataType() instanceof NumericType
+              && cast.dataType() instanceof NumericType
+              && !(cast.child().dataType() instanceof FractionalType
+                  && cast.dataType() instanceof IntegralType)
+          ? ""
+          : ScalaReflection.className(cast.dataType())
+              + (cast.evalMode().toString().equals("TRY") ? " or null" : "");
     }
-// Spark plans many of its functions as calls of a method.
+    // Spark plans many of its functions as calls of a method.
     return node instanceof InvokeLike
         ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("")
         : "";

@@ -1,8 +1,6 @@
 package dev.graft.agent.spark.history;
 
-import org.apache.spark.sql.execution.QueryExecution;
 import dev.graft.agent.spark.RunningExecutions;
-
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.List;
@@ -17,6 +15,7 @@ import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
@@ -69,15 +68,24 @@ final class PlanTables {
         .distinct();
   }
 
-    /** The name of the table that a query writes, or else the path. */
+  /** The name of the table that a query writes, or else the path. */
   static Optional<String> writtenBy(QueryExecution query) {
     // The write inside CREATE TABLE AS SELECT knows only its path.
-    return writtenBy(query.optimizedPlan()).map(own -> !own.contains("/") ? own
-        : RunningExecutions.around(query).map(outer -> tableOf(outer.analyzed())).filter(Optional::isPresent).map(Optional::get).findFirst().orElse(own));
+    return writtenBy(query.optimizedPlan())
+        .map(
+            own ->
+                !own.contains("/")
+                    ? own
+                    : RunningExecutions.around(query)
+                        .map(outer -> tableOf(outer.analyzed()))
+                        .filter(Optional::isPresent)
+                        .map(Optional::get)
+                        .findFirst()
+                        .orElse(own));
   }
 
   private static Optional<String> writtenBy(LogicalPlan node) {
-if (node instanceof InsertIntoHadoopFsRelationCommand) {
+    if (node instanceof InsertIntoHadoopFsRelationCommand) {
       InsertIntoHadoopFsRelationCommand write = (InsertIntoHadoopFsRelationCommand) node;
       return Optional.of(
           ScalaReflection.optional(write.catalogTable())
@@ -87,12 +95,17 @@ if (node instanceof InsertIntoHadoopFsRelationCommand) {
     if (node instanceof V2WriteCommand) {
       return Optional.of(((V2WriteCommand) node).table().name());
     }
-        return tableOf(node);
+    return tableOf(node);
   }
 
-  /** By name, because these commands differ between versions, and Hive's are in a jar of their own. */
+  /**
+   * By name, because these commands differ between versions, and Hive's are in a jar of their own.
+   */
   private static Optional<String> tableOf(LogicalPlan command) {
-    return Stream.of("table", "tableDesc").map(name -> ScalaReflection.find(command, name).orElse(name))
-        .filter(table -> command instanceof Command && table instanceof CatalogTable).map(table -> ((CatalogTable) table).qualifiedName()).findFirst();
+    return Stream.of("table", "tableDesc")
+        .map(name -> ScalaReflection.find(command, name).orElse(name))
+        .filter(table -> command instanceof Command && table instanceof CatalogTable)
+        .map(table -> ((CatalogTable) table).qualifiedName())
+        .findFirst();
   }
 }

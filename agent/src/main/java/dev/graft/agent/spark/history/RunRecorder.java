@@ -69,11 +69,14 @@ final class RunRecorder {
   Run ended(Run run, SparkListenerSQLExecutionEnd end) {
     QueryExecution query = end.qe();
     boolean writes = query.analyzed() instanceof Command;
-    details = details.toBuilder().action(writes ? "write" : ScalaReflection.optional(end.executionName()).orElse("")).build();
+    details =
+        details.toBuilder()
+            .action(writes ? "write" : ScalaReflection.optional(end.executionName()).orElse(""))
+            .build();
     if (writes && details.rowFingerprints().isEmpty() && run.outcome() != Run.Outcome.CANCELLED) {
       addFingerprintsOfRows(query);
     }
-return run.toBuilder()
+    return run.toBuilder()
         .engine(CometFallbacks.engineOf(query.executedPlan()))
         .sizes(
             run.outcome() == Run.Outcome.FINISHED

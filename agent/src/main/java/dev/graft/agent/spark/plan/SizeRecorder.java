@@ -1,24 +1,22 @@
 package dev.graft.agent.spark.plan;
 
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import dev.graft.agent.spark.SparkMethod;
-import java.util.HashSet;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
-import static java.util.Comparator.comparingDouble;
-import static java.util.Objects.requireNonNull;
-
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.cardinality.MeasuredSize;
 import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
@@ -47,28 +45,31 @@ public final class SizeRecorder {
     this.literals = literals;
     this.scansSkipRows = scansSkipRows;
     OperatorKeys keys = new OperatorKeys();
-    plan.sourceRows.forEach((node, rows) -> {
-      keys.of(node).ifPresent(known::add);
-      if (PlanNodes.children(node).isEmpty()) {
-        sourceRows.merge(columnsOf(node), rows, Math::max);
-      }
-    });
+    plan.sourceRows.forEach(
+        (node, rows) -> {
+          keys.of(node).ifPresent(known::add);
+          if (PlanNodes.children(node).isEmpty()) {
+            sourceRows.merge(columnsOf(node), rows, Math::max);
+          }
+        });
   }
 
-/** An operator that this plan did without, such as a shuffle, keeps its earlier size. */
+  /** An operator that this plan did without, such as a shuffle, keeps its earlier size. */
   public MeasuredSizes read(SparkPlan executed) {
     Pass pass = new Pass();
     pass.visit(executed, 1);
     Map<String, MeasuredSize> sizes = new HashMap<>(earlier.byKey());
     sizes.keySet().retainAll(known);
- // Other literals select other rows, but a shuffle still tells their width.
- sizes.values().removeIf(size -> literals != earlier.literals() && size.bytes() == 0);
+    // Other literals select other rows, but a shuffle still tells their width.
+    sizes.values().removeIf(size -> literals != earlier.literals() && size.bytes() == 0);
     sizes.putAll(pass.sizes);
     return MeasuredSizes.of(sizes, literals);
   }
 
   private static List<ExprId> columnsOf(SparkPlan source) {
-    return SparkMethod.OUTPUT.list(source, Attribute.class).stream().map(Attribute::exprId).collect(toList());
+    return SparkMethod.OUTPUT.list(source, Attribute.class).stream()
+        .map(Attribute::exprId)
+        .collect(toList());
   }
 
   private static double metric(SparkPlan node, String name) {
@@ -81,23 +82,24 @@ public final class SizeRecorder {
     final Map<String, MeasuredSize> sizes = new HashMap<>();
     private final OperatorKeys keys = new OperatorKeys();
     private final IdentityHashMap<SparkPlan, Boolean> visited = new IdentityHashMap<>();
- private final IdentityHashMap<SparkPlan, Double> below = new IdentityHashMap<>();
+    private final IdentityHashMap<SparkPlan, Double> below = new IdentityHashMap<>();
 
     /** Takes how often the operator's stage has run. Returns whether a row came that far. */
     boolean visit(SparkPlan plan, int passes) {
       SparkPlan node = PlanNodes.unwrapStage(plan);
       Boolean hadRows = visited.get(node);
- if (hadRows != null) {
- return hadRows;
- }
+      if (hadRows != null) {
+        return hadRows;
+      }
       boolean isExchange = node instanceof Exchange;
       boolean hadInput = false;
- double sources = PlanNodes.children(node).isEmpty() ? sourceRows.getOrDefault(columnsOf(node), 0.0) : 0;
+      double sources =
+          PlanNodes.children(node).isEmpty() ? sourceRows.getOrDefault(columnsOf(node), 0.0) : 0;
       for (SparkPlan child : PlanNodes.children(node)) {
         hadInput |= visit(child, isExchange ? passesOfInput(node) : passes);
- sources += below.getOrDefault(PlanNodes.unwrapStage(child), 0.0);
+        sources += below.getOrDefault(PlanNodes.unwrapStage(child), 0.0);
       }
- below.put(node, sources);
+      below.put(node, sources);
       PlanNodes.subqueries(node).forEach(subquery -> visit(subquery.child(), 1));
       double rows = ROW_METRICS.stream().mapToDouble(name -> metric(node, name)).max().orElse(-1);
       // A metric is also 0 if the operator never ran.
@@ -117,10 +119,20 @@ public final class SizeRecorder {
           : 1;
     }
 
-        /** Of operators that share a key, the one that keeps most of its input counts. That is the safe side. */
+    /**
+     * Of operators that share a key, the one that keeps most of its input counts. That is the safe
+     * side.
+     */
     private void add(SparkPlan node, double rows, double bytes) {
       MeasuredSize size = MeasuredSize.of(rows, Math.max(0, bytes), below.getOrDefault(node, 0.0));
-      keys.of(node).filter(known::contains).ifPresent(key -> sizes.merge(key, size, BinaryOperator.maxBy(comparingDouble(each -> each.scaledTo(1).rows()))));
+      keys.of(node)
+          .filter(known::contains)
+          .ifPresent(
+              key ->
+                  sizes.merge(
+                      key,
+                      size,
+                      BinaryOperator.maxBy(comparingDouble(each -> each.scaledTo(1).rows()))));
     }
   }
 }

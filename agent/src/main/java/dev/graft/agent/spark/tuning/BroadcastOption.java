@@ -1,7 +1,5 @@
 package dev.graft.agent.spark.tuning;
 
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingDouble;
@@ -20,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 
@@ -55,7 +54,9 @@ final class BroadcastOption {
             .collect(toList());
     List<BroadcastOption> options = new ArrayList<>();
     // Partition pruning reuses a broadcast only if it is planned exactly like its own copy.
-    if (stock.above(join).stream().anyMatch(above -> above.kind() == OperatorKind.BROADCAST && stock.node(above).isPresent())) {
+    if (stock.above(join).stream()
+        .anyMatch(
+            above -> above.kind() == OperatorKind.BROADCAST && stock.node(above).isPresent())) {
       return Optional.empty();
     }
     for (boolean left : new boolean[] {true, false}) {
@@ -63,7 +64,9 @@ final class BroadcastOption {
       Operator probe = sides.get(left ? 1 : 0);
       // Above a JVM columnar shuffle's input, the join would fall back to Spark.
       boolean isNative =
-          probe.kind() == OperatorKind.EXCHANGE && isForJoin(probe, stock) && build.kind() != OperatorKind.ROW_EXCHANGE;
+          probe.kind() == OperatorKind.EXCHANGE
+              && isForJoin(probe, stock)
+              && build.kind() != OperatorKind.ROW_EXCHANGE;
       if (position >= 0 && type.canBuild(left) && isNative && build.isMeasured()) {
         options.add(
             new BroadcastOption(
@@ -82,7 +85,10 @@ final class BroadcastOption {
 
   /** A shuffle that the user has asked for would stay. */
   private static boolean isForJoin(Operator shuffle, DescribedPlan stock) {
-    return ((ShuffleExchangeLike) stock.node(shuffle).get()).shuffleOrigin().toString().equals("ENSURE_REQUIREMENTS");
+    return ((ShuffleExchangeLike) stock.node(shuffle).get())
+        .shuffleOrigin()
+        .toString()
+        .equals("ENSURE_REQUIREMENTS");
   }
 
   /** Without sorts where a hash join is cheaper, because another switch wins that. */

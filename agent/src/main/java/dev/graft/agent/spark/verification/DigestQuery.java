@@ -29,7 +29,10 @@ public final class DigestQuery {
 
   private static final double TOLERANCE_OF_SUM = 1e-12;
 
-  /** A sum below this may be what is left of large values that cancel, or a value that is really small. */
+  /**
+   * A sum below this may be what is left of large values that cancel, or a value that is really
+   * small.
+   */
   private static final double NEAR_ZERO = 0.01;
 
   /** The result's own schema, with plain names. */
@@ -80,7 +83,12 @@ public final class DigestQuery {
     for (int index = 1; index < logarithms.size(); index++) {
       Sum one = logarithms.get(index - 1);
       Sum other = logarithms.get(index);
-      sums.add(new Sum("sum(" + one.sql + " * " + other.sql + ") / 100", ROWS, one.isSure && other.isSure, true));
+      sums.add(
+          new Sum(
+              "sum(" + one.sql + " * " + other.sql + ") / 100",
+              ROWS,
+              one.isSure && other.isSure,
+              true));
     }
   }
 
@@ -103,19 +111,24 @@ public final class DigestQuery {
     SortedSet<Integer> found = new TreeSet<>();
     for (int index = 0; index < sums.size(); index++) {
       Sum sum = sums.get(index);
-            boolean agrees = sum.isApproximate ? isClose(one.getDouble(index), other.getDouble(index), count(one)) : one.getLong(index) == other.getLong(index);
-      boolean isSure = sum.isSure && !(sum.isApproximate && isNearZero(one.getDouble(index), other.getDouble(index)));
+      boolean agrees =
+          sum.isApproximate
+              ? isClose(one.getDouble(index), other.getDouble(index), count(one))
+              : one.getLong(index) == other.getLong(index);
+      boolean isSure =
+          sum.isSure
+              && !(sum.isApproximate && isNearZero(one.getDouble(index), other.getDouble(index)));
       if (!agrees && (isSure || !onlySure)) {
-found.add(sum.column);
+        found.add(sum.column);
       }
     }
     return found;
   }
 
   private static boolean isClose(double one, double other, long rows) {
- if (isNearZero(one, other)) {
- return Math.abs(one - other) <= TOLERANCE * Math.abs(one) + TOLERANCE_PER_ROW;
- }
+    if (isNearZero(one, other)) {
+      return Math.abs(one - other) <= TOLERANCE * Math.abs(one) + TOLERANCE_PER_ROW;
+    }
     return Math.abs(one - other)
         <= TOLERANCE
             + TOLERANCE_PER_ROW * Math.sqrt((double) rows)

@@ -1,21 +1,16 @@
 package dev.graft.agent.spark.verification;
 
-import dev.graft.agent.spark.veto.OptimizedPlan;
-import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
-import static java.util.Collections.emptyList;
-
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.FailureClassifier;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.veto.OptimizedPlan;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Failure;
 import dev.graft.engine.Veto;
 import dev.graft.engine.history.Verification;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,11 +20,13 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the rows of one query on Spark and on one candidate. */
 public final class RowComparison {
@@ -53,14 +50,17 @@ public final class RowComparison {
   }
 
   /** An exception from Spark's run passes through, as does a cancellation. */
-    public Verification.Builder run() {
+  public Verification.Builder run() {
     // From Spark 4 on, the writes of a multi-insert are one query.
-    int writes = optimized instanceof Union && hasCommand(optimized) ? children(optimized).size() : 0;
+    int writes =
+        optimized instanceof Union && hasCommand(optimized) ? children(optimized).size() : 0;
     if (writes == 0) {
       return compare(RowComparison::rowsOf, true);
     }
     Verification.Builder worst = Verification.builder(Verification.Verdict.VERIFIED, "");
-    for (int index = 0; index < writes && worst.verdict() != Verification.Verdict.DIFFERS; index++) {
+    for (int index = 0;
+        index < writes && worst.verdict() != Verification.Verdict.DIFFERS;
+        index++) {
       int write = index;
       Verification.Builder next = compare(whole -> rowsOf(children(whole).get(write)), true);
       worst = next.verdict() == Verification.Verdict.VERIFIED ? worst : next;
@@ -80,18 +80,22 @@ public final class RowComparison {
     }
     List<Attribute> output = SparkMethod.OUTPUT.list(rows, Attribute.class);
     DigestQuery digest = new DigestQuery(output, defined);
-    Supplier<InternalRow> onSpark = () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
+    Supplier<InternalRow> onSpark =
+        () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
 
     // Comet runs first, because its sizes tell whether Spark's heap is enough.
     CometRun comet = new CometRun(part, digest);
     comet = comet.digest == null ? new CometRun(part, digest) : comet;
-    Optional<Veto> unsafe = runner.vetoOfSpark(comet.digest == null ? Optional.empty() : Optional.of(comet.plan));
+    Optional<Veto> unsafe =
+        runner.vetoOfSpark(comet.digest == null ? Optional.empty() : Optional.of(comet.plan));
     if (unsafe.isPresent()) {
       return inconclusive(unsafe.get().toString());
     }
     InternalRow spark = onSpark.get();
     if (comet.digest == null) {
-      return Verification.builder(Verification.Verdict.DIFFERS, comet.failure).sparkRows(DigestQuery.count(spark)).fedBy(ColumnSources.of(comet.plan, output));
+      return Verification.builder(Verification.Verdict.DIFFERS, comet.failure)
+          .sparkRows(DigestQuery.count(spark))
+          .fedBy(ColumnSources.of(comet.plan, output));
     }
 
     SortedSet<Integer> wrong = digest.differences(spark, comet.digest, true);
@@ -100,26 +104,35 @@ public final class RowComparison {
       // Comet's second run lies between two of Spark's, so no change of a source can explain it.
       InternalRow again = new CometRun(part, digest).digest;
       boolean repeats = again == null || !digest.differences(spark, again, true).isEmpty();
-      result = repeats && digest.differences(spark, onSpark.get(), true).isEmpty()
-          ? difference(wrong.tailSet(0), output, comet.plan)
-          : inconclusive("its rows changed between two runs on one engine, so a source or a function is not stable");
+      result =
+          repeats && digest.differences(spark, onSpark.get(), true).isEmpty()
+              ? difference(wrong.tailSet(0), output, comet.plan)
+              : inconclusive(
+                  "its rows changed between two runs on one engine, so a source or a function is not stable");
     } else if (!digest.differences(spark, comet.digest, false).isEmpty()) {
-      for (UnaryOperator<LogicalPlan> earlier : mayFollowUp ? EarlierResults.of(rows) : Collections.<UnaryOperator<LogicalPlan>>emptyList()) {
+      for (UnaryOperator<LogicalPlan> earlier :
+          mayFollowUp
+              ? EarlierResults.of(rows)
+              : Collections.<UnaryOperator<LogicalPlan>>emptyList()) {
         Verification.Builder found = compare(whole -> earlier.apply(part.apply(whole)), false);
         if (found.verdict() == Verification.Verdict.DIFFERS) {
           return found.reason("this is before the result is cut off or rounded");
         }
       }
-      result = inconclusive(reason(Definedness.Level.DOUBTFUL, output, defined).orElse(Definedness.ROUNDED.reason));
+      result =
+          inconclusive(
+              reason(Definedness.Level.DOUBTFUL, output, defined)
+                  .orElse(Definedness.ROUNDED.reason));
     } else {
-      result = reason(Definedness.Level.UNDEFINED, output, defined)
-          .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
-          .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
+      result =
+          reason(Definedness.Level.UNDEFINED, output, defined)
+              .map(reason -> inconclusive(reason + ". The rest of its rows agree"))
+              .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
     }
     return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet.digest));
   }
 
-private Verification.Builder difference(
+  private Verification.Builder difference(
       Set<Integer> positions, List<Attribute> output, SparkPlan plan) {
     List<Attribute> columns = positions.stream().map(output::get).collect(toList());
     return Verification.builder(
@@ -132,17 +145,25 @@ private Verification.Builder difference(
         .fedBy(ColumnSources.of(plan, columns.isEmpty() ? output : columns));
   }
 
-    private String nameOf(int position, Attribute column) {
-    return "column " + (position + 1) + (PLAIN_NAME.matcher(column.name()).matches() && !mayBeValue(column.name()) ? " (" + column.name() + ")" : "");
+  private String nameOf(int position, Attribute column) {
+    return "column "
+        + (position + 1)
+        + (PLAIN_NAME.matcher(column.name()).matches() && !mayBeValue(column.name())
+            ? " (" + column.name() + ")"
+            : "");
   }
 
   /** A pivot names its columns after values in the data. */
   private boolean mayBeValue(String name) {
-    return new OptimizedPlan(optimized).expressions.stream().anyMatch(each -> ScalaReflection.className(each).equals("PivotFirst")
-        || (each instanceof Literal && (name + "_").startsWith(each + "_")));
+    return new OptimizedPlan(optimized)
+        .expressions.stream()
+            .anyMatch(
+                each ->
+                    ScalaReflection.className(each).equals("PivotFirst")
+                        || (each instanceof Literal && (name + "_").startsWith(each + "_")));
   }
 
-private static Optional<String> reason(
+  private static Optional<String> reason(
       Definedness.Level level, List<Attribute> output, DefinedColumns defined) {
     return output.stream()
         .map(defined::column)
@@ -169,7 +190,10 @@ private static Optional<String> reason(
     return SparkMethod.CHILDREN.list(plan, LogicalPlan.class);
   }
 
-  /** One run on the candidate. It has no digest if it failed in a way that Comet could be to blame for. */
+  /**
+   * One run on the candidate. It has no digest if it failed in a way that Comet could be to blame
+   * for.
+   */
   private final class CometRun {
     final SparkPlan plan;
     @Nullable InternalRow digest;
@@ -180,7 +204,8 @@ private static Optional<String> reason(
       try {
         digest = runner.digest(candidate, plan, query);
       } catch (Throwable e) {
-        Optional<Failure> own = FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+        Optional<Failure> own =
+            FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
         if (!own.isPresent()) {
           throw e;
         }

@@ -1,8 +1,5 @@
 package dev.graft.agent.spark.veto;
 
-import java.util.OptionalDouble;
-import java.util.function.BiFunction;
-
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toList;
 
@@ -11,10 +8,8 @@ import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.bound.SizeBound;
 import dev.graft.agent.spark.bound.SizeBounds;
 import dev.graft.agent.spark.plan.AqeBroadcastPredictor;
-import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.Joins;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.api.Operator;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
@@ -23,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -42,8 +39,7 @@ import org.apache.spark.sql.internal.SessionState;
 final class HeapVeto implements VetoRule {
   private static final double MEBIBYTE = 1 << 20;
 
-  
-/** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
+  /** For a broadcast, the driver holds the fetched blocks, the rows, the table and its pieces. */
   private static final double HEAP_PER_BYTE = 4;
 
   /** Spark's default broadcast threshold. Any heap that runs Spark holds such broadcasts. */
@@ -196,10 +192,10 @@ final class HeapVeto implements VetoRule {
     SparkPlan input = PlanNodes.children(operator).get(index);
     SizeBound bound = new SizeBounds(session).of(input);
     OptionalDouble rows = measured.apply(candidate, input);
- return rows.isPresent() ? bound.scaledTo(rows.getAsDouble()) : bound;
- }
+    return rows.isPresent() ? bound.scaledTo(rows.getAsDouble()) : bound;
+  }
 
-/** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
+  /** What one of Spark's operators holds. Its size is worked out late, because that reads files. */
   private static final class HeldData {
     final String description;
     final boolean isOnDriver;

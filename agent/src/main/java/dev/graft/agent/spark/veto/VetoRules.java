@@ -1,15 +1,13 @@
 package dev.graft.agent.spark.veto;
 
-import java.util.OptionalDouble;
-import java.util.function.BiFunction;
-
-import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
