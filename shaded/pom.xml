@@ -166,6 +166,8 @@
                     <exclude>net/bytebuddy/agent/**</exclude>
                     <exclude>net/bytebuddy/asm/MemberSubstitution*</exclude>
                     <exclude>net/bytebuddy/build/Plugin*</exclude>
+                    <exclude>net/bytebuddy/implementation/InvokeDynamic*</exclude>
+                    <exclude>net/bytebuddy/implementation/MethodDelegation*</exclude>
                   </excludes>
                 </filter>
                 <filter>

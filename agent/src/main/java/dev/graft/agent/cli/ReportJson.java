@@ -48,9 +48,9 @@ final class ReportJson {
 
   static JsonObject of(ReportSummary summary) {
     JsonObject totals = new JsonObject();
-    totals.addProperty("queries", summary.count());
+    totals.addProperty("queryCount", summary.count());
     totals.addProperty("queriesGoneWrong", summary.goneWrong());
-    totals.addProperty("runs", summary.runs());
+    totals.addProperty("runCount", summary.runs());
     addTotals(totals, summary::total);
     totals.add("net", of(summary.net()));
     JsonObject json = new JsonObject();

@@ -73,10 +73,10 @@ class PinIT {
     rows.write().partitionBy("half").saveAsTable("halves");
     rows.write().mode("overwrite").parquet(directory.resolve("other").toString());
     assertThat(graft(1, "forget", explained).error())
-        .anyMatch(line -> line.contains("Write to spark_catalog.default.halves"))
+        .anyMatch(line -> line.contains("Write to halves"))
         .anyMatch(line -> line.contains("is ambiguous"));
 
-    assertThat(graft(0, "pin", "spark_catalog.default.halves", "native-range").text())
+    assertThat(graft(0, "pin", "halves", "native-range").text())
         .contains("to native-range");
     spark.sql("DROP TABLE halves");
     rows.write().partitionBy("half").saveAsTable("halves");

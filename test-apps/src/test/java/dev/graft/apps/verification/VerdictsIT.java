@@ -52,7 +52,7 @@ class VerdictsIT {
       SELECT if(PLANTED, array(1, id), array(id, 1)) FROM sales                               | in column 1.
       SELECT if(PLANTED, map(1, id, 2, 0), map(1, 0, 2, id)) FROM sales                       | in column 1.
       SELECT first(item), max(if(PLANTED, 0, id)) most FROM sales                             | in column 2 (most).
-      SELECT id, if(PLANTED, 0, item) item FROM sales ORDER BY id LIMIT 5                     | in column 2 (item).
+      SELECT id, if(PLANTED, 0, item) item FROM sales ORDER BY id LIMIT 5                     | in column 2 (item): this is before
       SELECT if(PLANTED, raise_error('secret'), id) FROM sales                                | it failed twice with
       SELECT round(avg(if(PLANTED, 2, 1) * id), 2) mean FROM sales                            | (mean): this is before the result is cut off or rounded
       SELECT if(PLANTED, 0, item) + 1 FROM (SELECT * FROM sales ORDER BY id LIMIT 5)          | this is before the result is cut off
