@@ -74,12 +74,14 @@ public final class VerificationBenchmark implements Callable<Integer> {
         }
       }
     }
-    System.out.printf(
-        Locale.ROOT,
-        "%s%nA verifying run takes %.2f of one run on Spark and two on Comet. A later run takes %.2f of one on Comet%n",
-        verdicts,
-        verifying / allowed,
-        later / onComet);
+    System.out.println(verdicts);
+    if (allowed > 0) {
+      System.out.printf(
+          Locale.ROOT,
+          "A verifying run takes %.2f of one run on Spark and two on Comet. A later run takes %.2f of one on Comet%n",
+          verifying / allowed,
+          later / onComet);
+    }
     return 0;
   }
 
@@ -124,7 +126,8 @@ public final class VerificationBenchmark implements Callable<Integer> {
       old.forEach(MemoryPoolMXBean::resetPeakUsage);
       String verdict =
           verdictOn(
-              spark, "SELECT /*+ REPARTITION(2, id) */ id, string(id) FROM range(" + rows + ")");
+              spark,
+              "SELECT /*+ REPARTITION(2, id) */ id, string(id) text FROM range(" + rows + ")");
       System.out.printf(
           Locale.ROOT,
           "%,d rows: %s, with at most %.0f MB of old heap%n",

@@ -76,8 +76,7 @@ class PinIT {
         .anyMatch(line -> line.contains("Write to halves"))
         .anyMatch(line -> line.contains("is ambiguous"));
 
-    assertThat(graft(0, "pin", "halves", "native-range").text())
-        .contains("to native-range");
+    assertThat(graft(0, "pin", "halves", "native-range").text()).contains("to native-range");
     spark.sql("DROP TABLE halves");
     rows.write().partitionBy("half").saveAsTable("halves");
     assertThat(log.at("INFO"))
