@@ -100,7 +100,7 @@ class CometClusterIT {
     assertThat(report.findValues("runs"))
         .extracting(JsonNode::asInt)
         .containsExactlyInAnyOrder(1, 2);
-    assertThat(report.findValuesAsText("callSite")).containsExactlyInAnyOrder("job.py", "job.py:7");
+    assertThat(report.findValuesAsText("callSite")).containsExactlyInAnyOrder("job.py", "job.py:8");
   }
 
   @ParameterizedTest
