@@ -87,10 +87,7 @@ public abstract class Decision {
   }
 
   private static Stream<Veto> check(Candidate candidate, List<VetoRule> rules, boolean expensive) {
-    return rules.stream()
-        .filter(rule -> rule.isExpensive() == expensive)
-        .map(rule -> rule.check(candidate))
-        .filter(Optional::isPresent)
-        .map(Optional::get);
+    return VetoRule.checkAll(
+        rules.stream().filter(rule -> rule.isExpensive() == expensive), candidate);
   }
 }

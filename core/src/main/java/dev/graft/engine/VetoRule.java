@@ -2,6 +2,7 @@ package dev.graft.engine;
 
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Checks the candidates of one query for one kind of harm. */
 public interface VetoRule {
@@ -26,6 +27,11 @@ public interface VetoRule {
         return whole.isExpensive();
       }
     };
+  }
+
+  /** Each rule is asked only when the stream gets to it. */
+  static Stream<Veto> checkAll(Stream<VetoRule> rules, Candidate candidate) {
+    return rules.map(rule -> rule.check(candidate)).filter(Optional::isPresent).map(Optional::get);
   }
 
   /** A rule that leaves only stock Comet if there is a reason. */

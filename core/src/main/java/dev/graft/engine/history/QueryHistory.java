@@ -30,6 +30,9 @@ import java.util.stream.Stream;
  */
 @AutoValue
 public abstract class QueryHistory {
+  /** Why the {@link #excludedCandidates} are excluded, in words that complete "because". */
+  public static final String EXCLUSION_REASON = "it failed there, or has not reported back";
+
   static final int MAX_RUNS = 100;
 
   private static final int RUNS_SUSPENDED = 10;
@@ -120,13 +123,17 @@ public abstract class QueryHistory {
   private boolean isNotToBlame(int index) {
     Run run = runs().get(index);
     return run.failure().filter(failure -> failure.cause() == Failure.Cause.OTHER).isPresent()
-        || runs().stream()
-            .skip(index + 1L)
-            .filter(later -> later.driver().equals(run.driver()))
-            .findFirst()
-            .filter(
-                next -> next.basis() == DecisionBasis.RETRY && next.outcome() == Run.Outcome.FAILED)
-            .isPresent();
+        || retryOf(index).filter(retry -> retry.outcome() == Run.Outcome.FAILED).isPresent();
+  }
+
+  /** The second attempt that answered the run with that index, which is its driver's next run. */
+  public Optional<Run> retryOf(int index) {
+    String driver = runs().get(index).driver();
+    return runs().stream()
+        .skip(index + 1L)
+        .filter(later -> later.driver().equals(driver))
+        .findFirst()
+        .filter(next -> next.basis() == DecisionBasis.RETRY);
   }
 
   public QueryHistory withRuns(Collection<Run> runs) {

@@ -51,7 +51,7 @@ public final class NetGain {
     for (int index = 0; index < runs.size(); index++) {
       Run run = runs.get(index);
       parts.merge(Part.PLANNING, -run.planningMillis(), Double::sum);
-      if (Problem.isRetried(runs, index)) {
+      if (Problem.isRetried(savings.history(), index)) {
         parts.merge(Part.RETRIES, -run.lostMillis(), Double::sum);
       } else if (isGraftsDoing(run) && run.outcome() == Run.Outcome.FAILED) {
         parts.merge(Part.FAILURES, -run.lostMillis(), Double::sum);

@@ -52,7 +52,7 @@ public abstract class Problem {
                 !each.candidate().equals(Candidate.COMET.name())));
       }
     }
-    problems.addAll(failures(history.runs()));
+    problems.addAll(failures(history));
     CometExclusion.of(history)
         .flatMap(veto -> veto.check(Candidate.COMET))
         .ifPresent(
@@ -71,7 +71,7 @@ public abstract class Problem {
                     exclusion(
                         history,
                         name,
-                        "it failed there, or has not reported back",
+                        QueryHistory.EXCLUSION_REASON,
                         run -> run.candidate().equals(name))));
     history
         .details()
@@ -82,15 +82,8 @@ public abstract class Problem {
     return problems;
   }
 
-  static boolean isRetried(List<Run> runs, int index) {
-    Run run = runs.get(index);
-    return run.failure().isPresent()
-        && runs.stream()
-            .skip(index + 1L)
-            .filter(later -> later.driver().equals(run.driver()))
-            .findFirst()
-            .filter(next -> next.basis() == DecisionBasis.RETRY)
-            .isPresent();
+  static boolean isRetried(QueryHistory history, int index) {
+    return history.runs().get(index).failure().isPresent() && history.retryOf(index).isPresent();
   }
 
   public abstract Kind kind();
@@ -115,12 +108,13 @@ public abstract class Problem {
    */
   public abstract boolean isCausedByGraft();
 
-  private static Collection<Problem> failures(List<Run> runs) {
+  private static Collection<Problem> failures(QueryHistory history) {
+    List<Run> runs = history.runs();
     Map<List<Object>, Problem> grouped = new LinkedHashMap<>();
     for (int index = 0; index < runs.size(); index++) {
       Run run = runs.get(index);
       if (run.failure().isPresent() || run.outcome() == Run.Outcome.FAILED || run.isLostTrial()) {
-        Kind kind = isRetried(runs, index) ? Kind.RETRY : Kind.FAILURE;
+        Kind kind = isRetried(history, index) ? Kind.RETRY : Kind.FAILURE;
         boolean isOwn = isGraftsFault(run);
         String description =
             (run.failure().isPresent() || run.millis() > 0 ? "it failed" : "it never reported back")

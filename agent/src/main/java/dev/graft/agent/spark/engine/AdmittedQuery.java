@@ -47,6 +47,9 @@ final class AdmittedQuery {
 
   private final Map<Candidate, SparkPlan> plans = new HashMap<>();
 
+  /** They hold until the sizes change. */
+  private final Map<Candidate, DescribedPlan> descriptions = new HashMap<>();
+
   /** What the query has just failed on, and how, if it is being decided for a second attempt. */
   private Candidate failedOn = Candidate.COMET;
 
@@ -121,7 +124,11 @@ final class AdmittedQuery {
   }
 
   DescribedPlan describe(Candidate candidate) {
-    return PlanDescriber.describe(plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes);
+    return descriptions.computeIfAbsent(
+        candidate,
+        any ->
+            PlanDescriber.describe(
+                plan(candidate), settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes));
   }
 
   /**
@@ -136,30 +143,33 @@ final class AdmittedQuery {
   QueryRecord lookUp(Operator estimated, HistoryManager histories) {
     QueryRecord found = new QueryRecord(this, estimated, histories);
     record = found;
-    sizes = found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE);
-    growth =
+    setSizes(
+        found.stored.map(known -> known.history.sizes()).orElse(MeasuredSizes.NONE),
         found.stored.filter(HistoryAdvisor::hasSameLiterals).isPresent()
             ? OptionalDouble.of(GROWTH)
-            : OptionalDouble.empty();
+            : OptionalDouble.empty());
     return found;
   }
 
   /** Takes sizes that this very query has just been measured at. */
   void setCurrentSizes(MeasuredSizes measured) {
+    setSizes(measured, OptionalDouble.of(1));
+  }
+
+  private void setSizes(MeasuredSizes measured, OptionalDouble possibleGrowth) {
+    if (!measured.equals(sizes)) {
+      descriptions.clear();
+    }
     sizes = measured;
-    growth = OptionalDouble.of(1);
+    growth = possibleGrowth;
   }
 
   QueryRecord record() {
     return requireNonNull(record, "the query has not been looked up");
   }
 
-  boolean hasMeasuredSizes() {
-    return !sizes.isEmpty();
-  }
-
   private OptionalDouble mostRows(Candidate candidate, SparkPlan operator) {
-    return growth.isPresent() && hasMeasuredSizes()
+    return growth.isPresent() && !sizes.isEmpty()
         ? describe(candidate)
             .operator(operator)
             .filter(Operator::isMeasured)

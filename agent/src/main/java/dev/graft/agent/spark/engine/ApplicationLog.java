@@ -7,6 +7,7 @@ import dev.graft.engine.Candidate;
 import dev.graft.engine.Decision;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.EngineMode;
+import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Verification;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,9 +50,7 @@ final class ApplicationLog {
     }
     String query = decision.fingerprint().isEmpty() ? "a query" : "query " + decision.fingerprint();
     Map<String, String> excluded = new LinkedHashMap<>();
-    record
-        .excludedCandidates()
-        .forEach(name -> excluded.put(name, "it failed there, or has not reported back"));
+    record.excludedCandidates().forEach(name -> excluded.put(name, QueryHistory.EXCLUSION_REASON));
     decision.vetoes().stream()
         .filter(veto -> veto.kind().isFromEarlierRun())
         .forEach(veto -> excluded.put(veto.candidate().name(), veto.reason()));

@@ -92,11 +92,7 @@ final class Candidates {
     List<QueryDetails.UnusedSwitch> unused = new ArrayList<>();
     for (Candidate each : promising) {
       List<Veto> vetoes =
-          rules.stream()
-              .filter(rule -> !rule.isExpensive())
-              .map(rule -> rule.check(each))
-              .filter(Optional::isPresent)
-              .map(Optional::get)
+          VetoRule.checkAll(rules.stream().filter(rule -> !rule.isExpensive()), each)
               .collect(toList());
       // Set by hand, the hash join would lose sorts, and a broadcast has no setting.
       boolean canBeSet = !each.settings().isEmpty() && !HashJoinSwitch.isOnIn(each);

@@ -7,6 +7,7 @@ import dev.graft.agent.spark.verification.DigestQuery;
 import dev.graft.agent.spark.verification.DigestRunner;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
 import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -71,10 +72,9 @@ final class DigestExecution implements DigestRunner {
             query.setCurrentSizes(
                 new SizeRecorder(query.describe(Candidate.COMET), MeasuredSizes.NONE, 0, false)
                     .read(plan)));
-    return query.vetoRules(false).stream()
-        .map(rule -> rule.except(Veto.Kind::isAboutOpenResult).check(Candidate.SPARK))
-        .filter(Optional::isPresent)
-        .map(Optional::get)
+    return VetoRule.checkAll(
+            query.vetoRules(false).stream().map(rule -> rule.except(Veto.Kind::isAboutOpenResult)),
+            Candidate.SPARK)
         .findFirst();
   }
 

@@ -99,9 +99,8 @@ final class EngineSelector {
   /** Has the run recorded if it takes place, and changes nothing else. */
   Decision decide(AdmittedQuery query) {
     Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
-    DescribedPlan estimated = query.describe(described);
-    QueryRecord record = query.lookUp(estimated.root, histories);
-    DescribedPlan stock = query.hasMeasuredSizes() ? query.describe(described) : estimated;
+    QueryRecord record = query.lookUp(query.describe(described).root, histories);
+    DescribedPlan stock = query.describe(described);
     PlanEstimate estimate = estimate(query, stock.root);
     Optional<FailureVeto> failure = query.vetoOfFailedAttempt(record.fingerprinter);
     if (!failure.isPresent()) {
