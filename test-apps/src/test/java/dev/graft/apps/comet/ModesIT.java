@@ -92,6 +92,7 @@ class ModesIT {
     String input = directory.resolve("input").toString();
     Sessions.stock().table("sales").write().parquet(input);
     SparkSession session = set(Sessions.fallingBack(), LOG_DECISIONS, true);
+    set(session, "spark.graft.verify.enabled", true);
     List<Row> counts = new CopyOnWriteArrayList<>();
 
     session
@@ -110,7 +111,7 @@ class ModesIT {
         .start()
         .awaitTermination();
 
-    assertThat(log.at("INFO")).noneMatch(line -> line.startsWith("graft query"));
+    assertThat(log.at("INFO")).noneMatch(line -> line.matches("(?s)graft (query|has checked) .*"));
     assertThat(log.at("WARN")).isEmpty();
     assertThat(counts).hasSize(10).allMatch(row -> row.getLong(1) == 1000);
   }

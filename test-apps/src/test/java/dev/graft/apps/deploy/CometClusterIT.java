@@ -140,12 +140,13 @@ class CometClusterIT {
   }
 
   @Test
-  void pySparkActionsAndAWriteAreRetriedOnSeparateExecutors() throws Exception {
+  void pySparkQueriesAreRetriedAndVerifiedOnSeparateExecutors() throws Exception {
     List<String> options = CometJob.onClassPath(Jars.comet(), DRIVER + AGENT);
     options.addAll(CometJob.failingScript(directory));
     Output job = cluster.submit(options);
-    assertThat(job.out()).isEqualTo(CometJob.RETRIED);
+    assertThat(job.out()).isEqualTo(CometJob.RESCUED);
     assertThat(job.log()).filteredOn(line -> line.startsWith("WARN graft retries")).hasSize(4);
+    assertThat(job.log()).anyMatch(line -> line.contains("rows differ"));
   }
 
   private static Output submit(Cluster to, List<String> options) throws Exception {

@@ -41,7 +41,7 @@ final class CometJob {
 
   /**
    * Comet divides by zero in rows that the filter excludes. Each query has a fingerprint of its
-   * own.
+   * own. It then misreads the old dates in a legacy file, and would count none of them.
    */
   private static final String FAILING_SCRIPT =
       """
@@ -58,14 +58,20 @@ final class CometJob {
       print(len(rows.take(3)))
       rows.write.parquet(sys.argv[1] + "/out")
       print(spark.read.parquet(sys.argv[1] + "/out").count())
+
+      spark.conf.set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY")
+      spark.sql("SELECT DATE'0001-01-01' day FROM range(0, 70, 1, 2)").write.parquet(sys.argv[1] + "/old")
+      spark.conf.set("spark.graft.verify.enabled", "true")
+      old = spark.read.parquet(sys.argv[1] + "/old")
+      print(old.selectExpr("count_if(day = DATE'0001-01-01')").collect()[0][0])
       spark.stop()
       """;
 
-  static final List<String> RETRIED = List.of("159800", "159800", "3", "159800");
+  static final List<String> RESCUED = List.of("159800", "159800", "3", "159800", "70");
 
   private CometJob() {}
 
-  /** A script whose four queries fail on Comet 1.2.0, and its argument. */
+  /** A script in which four queries fail on Comet 1.2.0 and one differs, and its argument. */
   static List<String> failingScript(Path directory) throws IOException {
     return List.of(
         Files.writeString(directory.resolve("failing.py"), FAILING_SCRIPT).toString(),

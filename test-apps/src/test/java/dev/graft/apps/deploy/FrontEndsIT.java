@@ -50,7 +50,7 @@ class FrontEndsIT {
   }
 
   @Test
-  void sparkConnectGetsDecisionsAndRetries() throws Exception {
+  void sparkConnectGetsDecisionsRetriesAndVerdicts() throws Exception {
     int port = Program.freePort();
     List<String> options = local(agent + " " + OPEN_TELEMETRY);
     options.addAll(
@@ -71,10 +71,11 @@ class FrontEndsIT {
       client.subList(1, client.size()).clear();
       client.addAll(CometJob.failingScript(directory));
       assertThat(new Program(directory, spark.environment(), client).awaitExit(0).out())
-          .isEqualTo(CometJob.RETRIED);
+          .isEqualTo(CometJob.RESCUED);
       assertThat(server.output().log())
           .filteredOn(line -> line.startsWith("WARN graft retries"))
           .hasSize(4);
+      assertThat(server.output().log()).anyMatch(line -> line.contains("rows differ"));
     }
   }
 

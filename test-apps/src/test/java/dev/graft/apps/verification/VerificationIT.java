@@ -12,6 +12,7 @@ import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import dev.graft.apps.harness.TunedSessions;
+import java.util.Properties;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
@@ -125,6 +126,19 @@ class VerificationIT {
         .singleElement()
         .asString()
         .contains("differ from Spark's in column 2");
+  }
+
+  @Test
+  void aWriteThroughJdbcIsComparedAndMadeOnce() {
+    String url = "jdbc:h2:mem:verified;DB_CLOSE_DELAY=-1";
+    spark
+        .sql("SELECT id, length(checked_on(id)) engine FROM sales")
+        .write()
+        .mode("append")
+        .jdbc(url, "sink", new Properties());
+    assertThat(log.at("WARN")).singleElement().asString().contains("column 2 (engine)");
+    assertThat(Sessions.plainSpark().read().jdbc(url, "sink", new Properties()).count())
+        .isEqualTo(10_000);
   }
 
   @Test
