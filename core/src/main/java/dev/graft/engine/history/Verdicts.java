@@ -45,27 +45,45 @@ public final class Verdicts implements VetoRule {
    * lift it.
    */
   public Optional<Verification> of(Candidate candidate) {
+    return of(candidate.name());
+  }
+
+  private Optional<Verification> of(String candidate) {
     List<Verification> own =
         history.verifications().stream()
-            .filter(each -> each.candidate().equals(candidate.name()))
+            .filter(each -> each.candidate().equals(candidate))
             .collect(toList());
     Optional<Verification> current =
         own.stream()
             .filter(each -> each.settings() == settings)
             .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
     Optional<Verification> difference = own.stream().filter(Verdicts::differs).findAny();
-    boolean isSettled =
-        current
-            .map(each -> each.verdict() != Verification.Verdict.INCONCLUSIVE)
-            .orElse(isVerifying);
+    boolean isSettled = current.map(Verdicts::isConclusive).orElseGet(this::canBeChecked);
     return isSettled || !difference.isPresent() ? current : difference;
   }
 
+  private boolean canBeChecked() {
+    return isVerifying
+        && history.verifications().stream()
+            .filter(each -> each.settings() == settings)
+            .allMatch(Verdicts::isConclusive);
+  }
+
+  /** Whether any candidate has differed, under any settings. */
+  public boolean hasDifference() {
+    return history.verifications().stream().anyMatch(Verdicts::differs);
+  }
+
+  /** More switches are not expected to mend a difference. */
   @Override
   public Optional<Veto> check(Candidate candidate) {
-    return of(candidate)
-        .filter(Verdicts::differs)
-        .map(found -> Veto.of(candidate, Veto.Kind.DIFFERENCE, found.description()));
+    return history.verifications().stream()
+        .map(Verification::candidate)
+        .filter(candidate::includes)
+        .map(name -> of(name).filter(Verdicts::differs))
+        .filter(Optional::isPresent)
+        .findFirst()
+        .map(found -> Veto.of(candidate, Veto.Kind.DIFFERENCE, found.get().description()));
   }
 
   /** If stock Comet differs, no switch is expected to mend that. */
@@ -96,6 +114,10 @@ public final class Verdicts implements VetoRule {
     return kept
         * (double) (last - time)
         / (double) Math.max(1, last - runs.get(runs.size() - QueryHistory.MAX_RUNS).startedAt());
+  }
+
+  private static boolean isConclusive(Verification verification) {
+    return verification.verdict() != Verification.Verdict.INCONCLUSIVE;
   }
 
   private static boolean differs(Verification verification) {

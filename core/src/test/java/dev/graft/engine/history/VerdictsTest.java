@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.within;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VerdictsTest {
   private static final int SETTINGS = 1;
@@ -31,16 +33,25 @@ class VerdictsTest {
     assertThat(new Verdicts(history, 2, false).cometVeto()).isPresent();
     assertThat(new Verdicts(history, 2, true).cometVeto()).isEmpty();
     assertThat(new Verdicts(history, 2, true).isDue(Candidate.COMET, 0)).isTrue();
-    history =
-        history.withVerifications(
-            List.of(
-                Verification.builder(Verification.Verdict.INCONCLUSIVE, "")
-                    .startedAt(1)
-                    .candidate("comet")
-                    .settings(2)
-                    .millis(1)
-                    .build()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"comet", "hash-join"})
+  void aDifferenceStandsIfTheNewCheckIsInconclusive(String checked) {
+    add(Verification.Verdict.DIFFERS, 0);
+    add(Verification.Verdict.INCONCLUSIVE, 1, checked, 2);
     assertThat(new Verdicts(history, 2, true).cometVeto()).isPresent();
+  }
+
+  @Test
+  void aSwitchThatDiffersIsVetoedAmongOthersToo() {
+    Candidate hashJoin = Candidate.withSwitch("hash-join", Map.of("a", "true"), 0.1);
+    Candidate topK = Candidate.withSwitch("top-k", Map.of("b", "true"), 0.1);
+    add(Verification.Verdict.DIFFERS, 0, "hash-join", SETTINGS);
+    Verdicts verdicts = new Verdicts(history, SETTINGS, false);
+    assertThat(verdicts.check(topK.and(hashJoin))).isPresent();
+    assertThat(verdicts.check(topK)).isEmpty();
+    assertThat(verdicts.check(Candidate.COMET)).isEmpty();
   }
 
   @ParameterizedTest
@@ -68,13 +79,17 @@ class VerdictsTest {
   }
 
   private void add(Verification.Verdict verdict, long time) {
+    add(verdict, time, "comet", SETTINGS);
+  }
+
+  private void add(Verification.Verdict verdict, long time, String candidate, int settings) {
     history =
         history.withVerifications(
             List.of(
                 Verification.builder(verdict, "")
                     .startedAt(time)
-                    .candidate("comet")
-                    .settings(SETTINGS)
+                    .candidate(candidate)
+                    .settings(settings)
                     .millis(3000)
                     .build()));
   }

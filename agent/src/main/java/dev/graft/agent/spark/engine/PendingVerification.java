@@ -14,7 +14,12 @@ final class PendingVerification {
   final int settings;
   final Consumer<QueryHistory> save;
 
-  PendingVerification(QueryFingerprint query, int settings, Consumer<QueryHistory> save) {
+  /** Whether the query has differed before, so that only agreeing rows may clear it. */
+  final boolean hasDiffered;
+
+  PendingVerification(
+      QueryFingerprint query, int settings, Consumer<QueryHistory> save, boolean hasDiffered) {
+    this.hasDiffered = hasDiffered;
     this.query = query;
     this.settings = settings;
     this.save = save;

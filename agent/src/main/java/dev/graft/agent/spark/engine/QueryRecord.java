@@ -132,7 +132,8 @@ final class QueryRecord {
                 .map(QueryHistory::query)
                 .orElseGet(() -> fingerprinter.fingerprint(query.execution)),
             PendingVerification.settingsOf(query.session.conf()),
-            stored.map(HistoryAdvisor::saver).orElse(inMemory::save)));
+            stored.map(HistoryAdvisor::saver).orElse(inMemory::save),
+            verdicts.filter(Verdicts::hasDifference).isPresent()));
   }
 
   Optional<String> pin() {

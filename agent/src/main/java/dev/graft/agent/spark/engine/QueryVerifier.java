@@ -49,7 +49,7 @@ final class QueryVerifier {
       }
       Set<Candidate> checked = new HashSet<>();
       // The next candidate may need a verdict too.
-      while (differs(query, checked)) {
+      while (isRejected(query, checked)) {
         states.decideAgain(query);
       }
     } catch (Throwable e) {
@@ -61,8 +61,8 @@ final class QueryVerifier {
     return null;
   }
 
-  /** Whether the query's candidate was due, and must now make way for another. */
-  private boolean differs(QueryExecution query, Set<Candidate> checked) {
+  /** Whether the query's candidate was due, and may now have to make way for another. */
+  private boolean isRejected(QueryExecution query, Set<Candidate> checked) {
     Optional<DecisionSummary> due =
         states
             .choiceOf(query)
@@ -74,10 +74,12 @@ final class QueryVerifier {
       return false;
     }
     DecisionSummary choice = due.get();
-    Verification verification =
-        check(admitted.get(), choice.candidate(), choice.pendingVerification().get());
+    PendingVerification pending = choice.pendingVerification().get();
+    Verification verification = check(admitted.get(), choice.candidate(), pending);
     states.of(query).setChoice(choice.with(Optional.of(verification), Optional.empty()));
-    return verification.verdict() == Verification.Verdict.DIFFERS
+    Verification.Verdict verdict = verification.verdict();
+    return (verdict == Verification.Verdict.DIFFERS
+            || (verdict == Verification.Verdict.INCONCLUSIVE && pending.hasDiffered))
         && choice.basis() != DecisionBasis.OBSERVE;
   }
 
