@@ -30,6 +30,7 @@ class FingerprintIT {
       textBlock =
           """
           SELECT sum(amount + %s) FROM sales WHERE item > 3                       | 1 | 25
+          SELECT x FROM (SELECT abs(item) x FROM sales) WHERE x IN (%s)           | 1 | 1,2
           SELECT max(id) FROM sales WHERE day = %s                                | 1 | 7
           SELECT id FROM sales WHERE item IN (%s)                                 | 1 | 1,2,3,4,5,6,7,8,9,10,11,12
           SELECT date_add(date'%s', day) FROM days                                | 2026-01-01 | 2027-02-03
@@ -57,6 +58,11 @@ class FingerprintIT {
           SELECT /*+ REPARTITION(%s) */ id FROM sales                   | 2 | 2000
           SELECT /*+ REPARTITION(%s, id) */ id FROM sales               | 2 | 2000
           SELECT cast(kind AS %s) FROM days                             | double | int
+          SELECT cast(sqrt(id) AS %s) FROM sales                        | float | decimal(10,2)
+          SELECT %s(id) FROM sales                                      | sum | try_sum
+          SELECT %s FROM sales                                          | id + item | try_add(id, item)
+          SELECT %s(sequence(0, day)) FROM days                         | explode | explode_outer
+          SELECT count(*) FROM days WHERE %s IS NOT NULL                | kind | try_cast(kind AS date)
           SELECT max(id) FROM range(%s)                                 | 10000000 | 1000000000
           """)
   void shapesTablesAndSizesChangeIt(String query, String one, String other) {

@@ -6,6 +6,7 @@ import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.engine.history.TableLabels;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,12 @@ import java.util.TreeSet;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExtractValue;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
@@ -28,7 +31,9 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
@@ -40,9 +45,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
-import org.apache.spark.sql.types.FractionalType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 
@@ -51,6 +55,10 @@ import scala.Option;
  * comes from, because Spark numbers columns afresh and names them after their literals.
  */
 final class PlanHasher {
+  /** In the order in which Spark widens them. */
+  private static final List<String> NUMBERS =
+      Arrays.asList("byte", "short", "integer", "long", "decimal", "float", "double");
+
   final Set<String> tables = new TreeSet<>();
   final long hash;
 
@@ -139,6 +147,9 @@ final class PlanHasher {
       return magnitude(((Repartition) node).numPartitions(), 1)
           + (((Repartition) node).shuffle() ? "" : "coalesce");
     }
+    if (node instanceof Generate) {
+      return ((Generate) node).outer() ? "outer" : "";
+    }
     if (node instanceof Sort) {
       return ((Sort) node).global() ? "" : "local";
     }
@@ -162,20 +173,32 @@ final class PlanHasher {
       return ((GetStructField) node).extractFieldName();
     }
     if (node instanceof Cast) {
-      // Spark may take a wider type, or a precision, from a literal.
-      Cast cast = (Cast) node;
-      return cast.child().dataType() instanceof NumericType
-              && cast.dataType() instanceof NumericType
-              && !(cast.child().dataType() instanceof FractionalType
-                  && cast.dataType() instanceof IntegralType)
-          ? ""
-          : ScalaReflection.className(cast.dataType())
-              + (cast.evalMode().toString().equals("TRY") ? " or null" : "");
+      return isWidening((Cast) node) ? "" : ScalaReflection.className(node.dataType());
     }
     // Spark plans many of its functions as calls of a method.
     return node instanceof InvokeLike
         ? ScalaReflection.find(node, "functionName").map(Object::toString).orElse("")
         : "";
+  }
+
+  /** Spark adds such casts, and may take the type or its precision from a literal. */
+  private static boolean isWidening(Cast cast) {
+    int from = widthOf(cast.child().dataType());
+    return from >= 0 && from <= widthOf(cast.dataType());
+  }
+
+  private static int widthOf(DataType type) {
+    return NUMBERS.indexOf(type instanceof DecimalType ? "decimal" : type.typeName());
+  }
+
+  /** Spark gives {@code try_sum} or {@code try_add} the class of {@code sum} or {@code +}. */
+  private static boolean hidesErrors(Expression node) {
+    return node instanceof AggregateFunction
+        ? node.prettyName().startsWith("try_")
+        : (node instanceof Cast || node instanceof BinaryArithmetic)
+            && ScalaReflection.find(node, "evalMode")
+                .filter(mode -> mode.toString().equals("TRY"))
+                .isPresent();
   }
 
   private String label(String table) {
@@ -215,8 +238,8 @@ final class PlanHasher {
     if (node instanceof And) {
       return expression(arguments.get(0)) + expression(arguments.get(1));
     }
-    // The optimizer infers these, from some comparisons and not from others.
-    if (node instanceof IsNotNull) {
+    // The optimizer infers these for columns, from some comparisons and not from others.
+    if (node instanceof IsNotNull && (isReleased || isColumnOrField(arguments.get(0)))) {
       return 0;
     }
     // It picks one of these three by the number of values.
@@ -229,7 +252,8 @@ final class PlanHasher {
       }
       return mix(expression(arguments.get(0)), "In");
     }
-    long own = mix(0, ScalaReflection.className(node) + (isReleased ? "" : optionsOf(node)));
+    String options = isReleased ? "" : optionsOf(node) + (hidesErrors(node) ? " or null" : "");
+    long own = mix(0, ScalaReflection.className(node) + options);
     if (node instanceof Literal) {
       literals.add(node.toString());
     } else if (node instanceof SubqueryExpression) {
@@ -241,6 +265,10 @@ final class PlanHasher {
       own = mix(own, expression(argument));
     }
     return own;
+  }
+
+  private static boolean isColumnOrField(Expression value) {
+    return value instanceof Attribute || value instanceof ExtractValue;
   }
 
   private static long mix(long hash, String text) {
