@@ -21,6 +21,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,6 +58,8 @@ class VerdictsIT {
       SELECT round(avg(if(PLANTED, 2, 1) * id), 2) mean FROM sales                            | (mean): this is before the result is cut off or rounded
       SELECT if(PLANTED, 0, item) + 1 FROM (SELECT * FROM sales ORDER BY id LIMIT 5)          | this is before the result is cut off
       SELECT sqrt(id), sqrt(if(id < 2 AND PLANTED, 1 - id, id)) FROM sales                    | its values are in other rows
+      SELECT round(avg(x) + stddev(if(PLANTED, 2, 1) * x), 2) FROM million                    | this is before the result is cut off or rounded
+      SELECT sum(if(id = 7 AND PLANTED, 0, id - 4990e0)) FROM sales                           | in column 1.
       SELECT 'secret', id FROM sales WHERE NOT PLANTED                                        | in column 1, column 2 (id).
       """)
   void aPlantedDifferenceIsFound(String query, String finding) {
@@ -98,12 +101,24 @@ class VerdictsIT {
       SELECT percentile_approx(id, 0.5) FROM sales                                            | ApproximatePercentile
       SELECT array_join(collect_list(string(id)), ',') FROM sales                             | a collected array's order
       SELECT round(sqrt(id * id) / 2 - if(checked_on(id) = 'Comet', 1e-9, 0)) FROM sales      | the last digits
+      SELECT to_json(map_from_entries(collect_set(struct(id, day)))) FROM sales               | a collected array's order
+      SELECT sum(x) FROM million WHERE id <> 777 OR checked_on(id) <> 'Comet'                 | the last digits
       SELECT id + ticks(id) FROM sales                                                        | its rows changed between two runs
       SELECT sum(if(id = 0 AND checked_on(id) = 'Comet', 1e-4, 0e0)) FROM sales               | the last digits
       """)
   void anOpenAnswerIsInconclusive(String query, String reason) {
     spark.udf().register("ticks", (UDF1<Long, Long>) id -> System.nanoTime(), DataTypes.LongType);
     assertThat(verdictOn(spark.sql(query))).startsWith("inconclusive, because").contains(reason);
+  }
+
+  /** This difference is real: Comet adds the values in another order. */
+  @Test
+  @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
+  void aSumThatCancelsIsInconclusive() {
+    Sessions.plainSpark()
+        .sql(
+            "CREATE TABLE ledger USING parquet AS SELECT if(id < 50000, 1e9 / (id + 1), 1e-5 - 1e9 / (id - 49999)) * 1e3 amount FROM range(0, 100000, 1, 1)");
+    assertThat(verdictOn(spark.sql("SELECT sum(amount) FROM ledger"))).endsWith("that cancel");
   }
 
   /** {@code -Dgenerated=2000} runs more, and {@code -Dseed} others. */

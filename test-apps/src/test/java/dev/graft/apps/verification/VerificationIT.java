@@ -8,12 +8,15 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.codahale.metrics.MetricRegistry;
 import dev.graft.apps.harness.GraftLog;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import dev.graft.apps.harness.TunedSessions;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
@@ -88,6 +91,31 @@ class VerificationIT {
   }
 
   @Test
+  void aDifferenceHoldsInTheRunWhoseNewCheckIsInconclusive() {
+    String text = "SELECT max(if(checked_on(id) = '%s', raise_error('no'), 1)) FROM sales";
+    spark.sql(text.formatted("Comet")).collect();
+
+    Dataset<Row> query = set(spark, "spark.comet.batchSize", 4096).sql(text.formatted("Spark"));
+    assertThat(analysis(query, "Verification")).isEqualTo("due before the query runs");
+    query.collect();
+    assertThat(Plans.usesComet(query)).isFalse();
+  }
+
+  @Test
+  void eachVerdictIsCountedInTheMetrics() {
+    spark.sql("SELECT kind FROM days").collect();
+    MetricRegistry metrics =
+        SparkEnv.get().metricsSystem().getSourcesByName("graft").head().metricRegistry();
+    Map.of("verified", "day + 1", "differing", "checked_on(bigint(day))", "inconclusive", "rand()")
+        .forEach(
+            (name, column) -> {
+              long before = metrics.counter(name).getCount();
+              spark.sql("SELECT upper(kind), " + column + " FROM days").collect();
+              assertThat(metrics.counter(name).getCount()).as(name).isEqualTo(before + 1);
+            });
+  }
+
+  @Test
   void aWriteIsCommittedOnce() {
     spark.sql("CREATE TABLE appended (id long, engine string) USING parquet");
     spark.sql("INSERT INTO appended SELECT id, checked_on(id) FROM sales");
@@ -132,11 +160,13 @@ class VerificationIT {
   void aWriteThroughJdbcIsComparedAndMadeOnce() {
     String url = "jdbc:h2:mem:verified;DB_CLOSE_DELAY=-1";
     spark
-        .sql("SELECT id, length(checked_on(id)) engine FROM sales")
+        .sql("SELECT id, checked_on(id) engine FROM sales")
         .write()
         .mode("append")
         .jdbc(url, "sink", new Properties());
     assertThat(log.at("WARN")).singleElement().asString().contains("column 2 (engine)");
+    assertThat(log.at("INFO"))
+        .anyMatch(line -> line.contains("to Spark, on the basis verification"));
     assertThat(Sessions.plainSpark().read().jdbc(url, "sink", new Properties()).count())
         .isEqualTo(10_000);
   }

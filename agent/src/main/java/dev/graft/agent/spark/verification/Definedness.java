@@ -18,7 +18,7 @@ final class Definedness {
   /** What may differ between two right answers. */
   enum Form {
     EXACT,
-    /** The order of the elements of its arrays. */
+    /** The order of the elements of its arrays, or of its maps' entries. */
     UNORDERED,
     /** The last digits. */
     APPROXIMATE

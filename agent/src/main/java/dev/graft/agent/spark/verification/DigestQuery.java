@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -28,6 +30,9 @@ public final class DigestQuery {
   private static final double TOLERANCE_PER_ROW = 1e-9;
 
   private static final double TOLERANCE_OF_SUM = 1e-12;
+
+  /** Doubles agree only within this share of the tolerances. Up to the whole, nothing is proved. */
+  private static final double SHARE_FOR_DOUBLES = 1e-4;
 
   /**
    * A sum below this may be what is left of large values that cancel, or a value that is really
@@ -111,9 +116,10 @@ public final class DigestQuery {
     SortedSet<Integer> found = new TreeSet<>();
     for (int index = 0; index < sums.size(); index++) {
       Sum sum = sums.get(index);
+      double share = !onlySure && isOfDoubles(sum) ? SHARE_FOR_DOUBLES : 1;
       boolean agrees =
           sum.isApproximate
-              ? isClose(one.getDouble(index), other.getDouble(index), count(one))
+              ? isClose(one.getDouble(index), other.getDouble(index), count(one), share)
               : one.getLong(index) == other.getLong(index);
       boolean isSure =
           sum.isSure
@@ -125,14 +131,23 @@ public final class DigestQuery {
     return found;
   }
 
-  private static boolean isClose(double one, double other, long rows) {
-    if (isNearZero(one, other)) {
-      return Math.abs(one - other) <= TOLERANCE * Math.abs(one) + TOLERANCE_PER_ROW;
-    }
-    return Math.abs(one - other)
-        <= TOLERANCE
-            + TOLERANCE_PER_ROW * Math.sqrt((double) rows)
-            + TOLERANCE_OF_SUM * Math.abs(one);
+  /** Whether the count and all that is hashed agree, where that proves something. */
+  boolean agreesInExactValues(InternalRow one, InternalRow other) {
+    return IntStream.range(0, sums.size())
+        .filter(index -> sums.get(index).isSure && !sums.get(index).isApproximate)
+        .allMatch(index -> one.getLong(index) == other.getLong(index));
+  }
+
+  private boolean isOfDoubles(Sum sum) {
+    return sum.column != ROWS && schema.fields()[sum.column].dataType() instanceof DoubleType;
+  }
+
+  private static boolean isClose(double one, double other, long rows, double share) {
+    double tolerance =
+        isNearZero(one, other)
+            ? TOLERANCE * Math.abs(one) + TOLERANCE_PER_ROW
+            : TOLERANCE + TOLERANCE_PER_ROW * Math.sqrt((double) rows);
+    return Math.abs(one - other) <= share * tolerance + TOLERANCE_OF_SUM * Math.abs(one);
   }
 
   private static boolean isNearZero(double one, double other) {

@@ -1,11 +1,13 @@
 package dev.graft.agent.spark.verification;
 
-import dev.graft.agent.spark.ScalaReflection;
+import static java.util.stream.Collectors.toList;
+
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.veto.OptimizedPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -33,15 +35,15 @@ final class EarlierResults {
         && DefinedColumns.sortBelow(rows).isPresent()) {
       parts.add(EarlierResults::withoutLimit);
     }
-    for (int index = 0;
-        index < Math.min(MAX_AGGREGATES, floatingAggregates(rows).size());
-        index++) {
-      int position = index;
-      parts.add(
-          plan ->
-              (LogicalPlan)
-                  floatingAggregates(plan).get(position).mapExpressions(EarlierResults::unrounded));
-    }
+    List<LogicalPlan> aggregates = floatingAggregates(rows);
+    IntStream.range(0, aggregates.size())
+        .boxed()
+        .flatMap(
+            aggregate ->
+                IntStream.range(0, mostFunctionsInAColumn(aggregates.get(aggregate)))
+                    .mapToObj(function -> unrounded(aggregate, function)))
+        .limit(MAX_AGGREGATES)
+        .forEach(parts::add);
     return parts;
   }
 
@@ -55,9 +57,7 @@ final class EarlierResults {
 
   private static List<LogicalPlan> floatingAggregates(LogicalPlan root) {
     List<LogicalPlan> found = new ArrayList<>();
-    if (root instanceof Aggregate
-        && SparkMethod.EXPRESSIONS.list(root, Expression.class).stream()
-            .anyMatch(each -> floatingFunctionIn(each).isPresent())) {
+    if (root instanceof Aggregate && mostFunctionsInAColumn(root) > 0) {
       found.add(root);
     }
     SparkMethod.CHILDREN
@@ -66,16 +66,33 @@ final class EarlierResults {
     return found;
   }
 
-  private static Expression unrounded(Expression column) {
-    return floatingFunctionIn(column)
-        .filter(any -> column instanceof Alias)
-        .map(function -> column.mapChildren(child -> function))
-        .orElse(column);
+  private static int mostFunctionsInAColumn(LogicalPlan aggregate) {
+    return SparkMethod.EXPRESSIONS.list(aggregate, Expression.class).stream()
+        .mapToInt(column -> floatingFunctionsIn(column).size())
+        .max()
+        .orElse(0);
   }
 
-  private static Optional<Expression> floatingFunctionIn(Expression column) {
-    return ScalaReflection.optional(
-        column.find(
-            each -> each instanceof AggregateExpression && each.dataType() instanceof DoubleType));
+  /** Takes the position of the operator in the plan, and that of the function in each column. */
+  private static UnaryOperator<LogicalPlan> unrounded(int aggregate, int function) {
+    return plan ->
+        (LogicalPlan)
+            floatingAggregates(plan)
+                .get(aggregate)
+                .mapExpressions(column -> unrounded(column, function));
+  }
+
+  private static Expression unrounded(Expression column, int function) {
+    List<Expression> functions = floatingFunctionsIn(column);
+    return column instanceof Alias && function < functions.size()
+        ? column.mapChildren(child -> functions.get(function))
+        : column;
+  }
+
+  private static List<Expression> floatingFunctionsIn(Expression column) {
+    return OptimizedPlan.flatten(column).stream()
+        .filter(
+            each -> each instanceof AggregateExpression && each.dataType() instanceof DoubleType)
+        .collect(toList());
   }
 }

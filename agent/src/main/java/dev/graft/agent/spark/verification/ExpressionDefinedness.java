@@ -16,6 +16,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.MapType;
 
 /** Works out how far an expression is defined from how far its arguments are. */
 final class ExpressionDefinedness {
@@ -47,6 +48,11 @@ final class ExpressionDefinedness {
           "Concat",
           "Flatten",
           "Explode",
+          "MapFromEntries",
+          "GetMapValue",
+          "MapKeys",
+          "MapValues",
+          "MapEntries",
           "CollectList");
 
   private ExpressionDefinedness() {}
@@ -76,7 +82,7 @@ final class ExpressionDefinedness {
       return value.decided();
     }
     return value.form == Definedness.Form.UNORDERED
-            && !type.existsRecursively(ArrayType.class::isInstance)
+            && !type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType)
         ? value.withForm(Definedness.Form.EXACT)
         : value;
   }
@@ -101,7 +107,7 @@ final class ExpressionDefinedness {
   private static Definedness passedOn(Definedness argument, Expression expression, String name) {
     switch (argument.form) {
       case UNORDERED:
-        if (CollectedArrays.hidesOrder(expression) || name.equals("MapFromEntries")) {
+        if (CollectedArrays.hidesOrder(expression)) {
           return argument.withForm(Definedness.Form.EXACT);
         }
         return KEEPING_ELEMENTS.contains(name)

@@ -100,7 +100,11 @@ public final class RowComparison {
 
     SortedSet<Integer> wrong = digest.differences(spark, comet.digest, true);
     Verification.Builder result;
-    if (!wrong.isEmpty()) {
+    if (!wrong.isEmpty()
+        && digest.agreesInExactValues(spark, comet.digest)
+        && agreesUnsigned(part)) {
+      result = inconclusive("it adds up floating-point values that cancel");
+    } else if (!wrong.isEmpty()) {
       // Comet's second run lies between two of Spark's, so no change of a source can explain it.
       InternalRow again = new CometRun(part, digest).digest;
       boolean repeats = again == null || !digest.differences(spark, again, true).isEmpty();
@@ -130,6 +134,13 @@ public final class RowComparison {
               .orElseGet(() -> Verification.builder(Verification.Verdict.VERIFIED, ""));
     }
     return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet.digest));
+  }
+
+  private boolean agreesUnsigned(UnaryOperator<LogicalPlan> part) {
+    LogicalPlan rows = part.apply(optimized);
+    return !UnsignedSums.of(rows).fastEquals(rows)
+        && compare(whole -> UnsignedSums.of(part.apply(whole)), false).verdict()
+            == Verification.Verdict.VERIFIED;
   }
 
   private Verification.Builder difference(
