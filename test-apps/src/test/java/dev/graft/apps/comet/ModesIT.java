@@ -91,7 +91,7 @@ class ModesIT {
   void aStreamPassesThroughWithTheQueriesOfItsBatches(@TempDir Path directory) throws Exception {
     String input = directory.resolve("input").toString();
     Sessions.stock().table("sales").write().parquet(input);
-    SparkSession session = set(Sessions.fallingBack(), LOG_DECISIONS, true);
+    SparkSession session = set(Sessions.keeping(), LOG_DECISIONS, true);
     set(session, "spark.graft.verify.enabled", true);
     List<Row> counts = new CopyOnWriteArrayList<>();
 

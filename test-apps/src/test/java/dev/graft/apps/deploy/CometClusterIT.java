@@ -140,11 +140,11 @@ class CometClusterIT {
   }
 
   @Test
-  void pySparkQueriesAreRetriedAndVerifiedOnSeparateExecutors() throws Exception {
+  void pySparkQueriesAreRetriedTunedAndVerifiedOnSeparateExecutors() throws Exception {
     List<String> options = CometJob.onClassPath(Jars.comet(), DRIVER + AGENT);
-    options.addAll(CometJob.failingScript(directory));
+    options.addAll(CometJob.featuresScript(directory));
     Output job = cluster.submit(options);
-    assertThat(job.out()).isEqualTo(CometJob.RESCUED);
+    assertThat(job.out()).isEqualTo(CometJob.FEATURES_OUTPUT);
     assertThat(job.log()).filteredOn(line -> line.startsWith("WARN graft retries")).hasSize(4);
     assertThat(job.log()).anyMatch(line -> line.contains("rows differ"));
   }

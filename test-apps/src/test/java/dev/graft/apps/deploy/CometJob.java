@@ -40,12 +40,14 @@ final class CometJob {
       """;
 
   /**
-   * Comet divides by zero in rows that the filter excludes. Each query has a fingerprint of its
-   * own. It then misreads the old dates in a legacy file, and would count none of them.
+   * First Comet divides by zero in rows that the filter excludes, in queries that each have a
+   * fingerprint of their own. Then a task reads the key of a switch, with tuning and without. Last,
+   * Comet misreads the old dates in a legacy file, and would count none of them.
    */
-  private static final String FAILING_SCRIPT =
+  private static final String FEATURES_SCRIPT =
       """
       import sys
+      from pyspark import TaskContext
       from pyspark.sql import SparkSession
       spark = SparkSession.builder.getOrCreate()
       spark.conf.set("spark.comet.cbo.speedupThreshold", "0")
@@ -59,6 +61,13 @@ final class CometJob {
       rows.write.parquet(sys.argv[1] + "/out")
       print(spark.read.parquet(sys.argv[1] + "/out").count())
 
+      key = "spark.comet.parquet.rowFilterPushdown.enabled"
+      spark.udf.register("setting", lambda unused: TaskContext.get().getLocalProperty(key))
+      spark.conf.set("spark.comet.cbo.switch.row-filter", "1e9")
+      for tuning in ["true", "false"]:
+          spark.conf.set("spark.graft.tuning.enabled", tuning)
+          print(spark.read.parquet(sys.argv[1] + "/in").where("id = 77").selectExpr("setting(units)").collect()[0][0])
+
       spark.conf.set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY")
       spark.sql("SELECT DATE'0001-01-01' day FROM range(0, 70, 1, 2)").write.parquet(sys.argv[1] + "/old")
       spark.conf.set("spark.graft.verify.enabled", "true")
@@ -67,15 +76,16 @@ final class CometJob {
       spark.stop()
       """;
 
-  static final List<String> RESCUED = List.of("159800", "159800", "3", "159800", "70");
+  static final List<String> FEATURES_OUTPUT =
+      List.of("159800", "159800", "3", "159800", "true", "None", "70");
 
   private CometJob() {}
 
-  /** A script in which four queries fail on Comet 1.2.0 and one differs, and its argument. */
-  static List<String> failingScript(Path directory) throws IOException {
+  /** A script that needs retry, tuning and verification on Comet 1.2.0, and its argument. */
+  static List<String> featuresScript(Path directory) throws IOException {
     return List.of(
-        Files.writeString(directory.resolve("failing.py"), FAILING_SCRIPT).toString(),
-        directory.resolve("failing").toString());
+        Files.writeString(directory.resolve("features.py"), FEATURES_SCRIPT).toString(),
+        directory.resolve("features").toString());
   }
 
   /** The script and its argument. */

@@ -50,7 +50,7 @@ class FrontEndsIT {
   }
 
   @Test
-  void sparkConnectGetsDecisionsRetriesAndVerdicts() throws Exception {
+  void sparkConnectGetsEachFeature() throws Exception {
     int port = Program.freePort();
     List<String> options = local(agent + " " + OPEN_TELEMETRY);
     options.addAll(
@@ -69,9 +69,9 @@ class FrontEndsIT {
       assertBothAgentsRan(server.output());
 
       client.subList(1, client.size()).clear();
-      client.addAll(CometJob.failingScript(directory));
+      client.addAll(CometJob.featuresScript(directory));
       assertThat(new Program(directory, spark.environment(), client).awaitExit(0).out())
-          .isEqualTo(CometJob.RESCUED);
+          .isEqualTo(CometJob.FEATURES_OUTPUT);
       assertThat(server.output().log())
           .filteredOn(line -> line.startsWith("WARN graft retries"))
           .hasSize(4);
