@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.agent.store.HistoryStore;
+import dev.graft.agent.store.StoreWarmUp;
 import dev.graft.agent.support.Log;
 import dev.graft.apps.session.LocalSpark;
 import dev.graft.engine.DecisionBasis;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
 
 /** Times a job's first look-up in a local history directory, in a fresh JVM for each sample. */
 public final class HistoryBenchmark {
@@ -57,8 +59,12 @@ public final class HistoryBenchmark {
   private static void lookUp(String path, QueryFingerprint query) throws IOException {
     try (SparkSession spark =
         LocalSpark.plain(Path.of("benchmark").toAbsolutePath()).getOrCreate()) {
-      // By its first look-up, a job has listed its table's files.
-      spark.read().text(System.getProperty("java.home") + "/release").inputFiles();
+      // As in a job, the store starts to warm up when Spark starts to prepare the query.
+      QueryExecution first =
+          spark.read().text(System.getProperty("java.home") + "/release").queryExecution();
+      first.sparkPlan();
+      StoreWarmUp.start(new Log());
+      first.executedPlan();
       Configuration conf = spark.sparkContext().hadoopConfiguration();
       long allocated = allocatedBytes();
       long start = System.nanoTime();

@@ -91,6 +91,7 @@ public final class CometIntegration {
     }
     Optional<AdmittedQuery> admitted =
         state.choice().isPresent() ? Optional.empty() : admission.admit(query, state);
+    admitted.ifPresent(taken -> histories.expectLookUp(taken.settings));
     Candidate candidate =
         admitted
             .map(AdmittedQuery::defaultCandidate)

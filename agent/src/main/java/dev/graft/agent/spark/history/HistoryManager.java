@@ -1,8 +1,11 @@
 package dev.graft.agent.spark.history;
 
+import dev.graft.agent.store.StoreWarmUp;
 import dev.graft.agent.support.Log;
 import dev.graft.config.Settings;
+import dev.graft.engine.history.HistoryKeys;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -12,11 +15,19 @@ import org.jspecify.annotations.Nullable;
 /** Holds the history of the running {@code SparkContext}. A JVM may run several, one at a time. */
 public final class HistoryManager {
   private final Log log;
+  private final AtomicBoolean hasExpectedLookUp = new AtomicBoolean();
   private volatile @Nullable ApplicationHistory current;
   private volatile InMemoryHistory inMemory = new InMemoryHistory();
 
   public HistoryManager(Log log) {
     this.log = log.about(Log.Topic.HISTORY);
+  }
+
+  /** Uses the time for which Spark and Comet prepare a JVM's first query. */
+  public void expectLookUp(Settings settings) {
+    if (settings.isSet(HistoryKeys.DIRECTORY) && !hasExpectedLookUp.getAndSet(true)) {
+      StoreWarmUp.start(log);
+    }
   }
 
   /** Reads a query's history. It is empty if the directory fails and the application has none. */
