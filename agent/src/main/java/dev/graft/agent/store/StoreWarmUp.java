@@ -17,10 +17,17 @@ import dev.graft.engine.history.Run;
  * writing and reading a history in memory.
  */
 public final class StoreWarmUp {
+  private static final String FAILED = "graft could not prepare to read its history";
+
   private StoreWarmUp() {}
 
   public static void start(Log log) {
-    DaemonThreads.create("graft-history", () -> run(log)).start();
+    try {
+      DaemonThreads.create("graft-history", () -> run(log)).start();
+    } catch (OutOfMemoryError e) {
+      // The JVM can start no more threads, and the query must still be decided.
+      log.exception(FAILED, e);
+    }
   }
 
   private static void run(Log log) {
@@ -40,7 +47,7 @@ public final class StoreWarmUp {
           QueryHistory.empty(QueryFingerprint.of(0, 0)).withRuns(singletonList(run));
       HistoryJson.read(history.query(), HistoryJson.write(history));
     } catch (Throwable e) {
-      log.exception("graft could not prepare to read its history", e);
+      log.exception(FAILED, e);
     }
   }
 }
