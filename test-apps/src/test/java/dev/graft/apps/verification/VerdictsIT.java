@@ -60,6 +60,10 @@ class VerdictsIT {
       SELECT sqrt(id), sqrt(if(id < 2 AND PLANTED, 1 - id, id)) FROM sales                    | its values are in other rows
       SELECT round(avg(x) + stddev(if(PLANTED, 2, 1) * x), 2) FROM million                    | this is before the result is cut off or rounded
       SELECT sum(if(id = 7 AND PLANTED, 0, id - 4990e0)) FROM sales                           | in column 1.
+      SELECT sum(if(PLANTED, -x, x)) FROM million                                             | in column 1.
+      SELECT (SELECT avg(if(id < 9000 AND PLANTED, -x, x)) FROM million)                      | in column 1.
+      SELECT element_at(map_from_entries(collect_list(struct(id, if(PLANTED, 0, item)))), 5) FROM sales | in column 1.
+      SELECT size(map_filter(map_from_entries(collect_list(struct(id, PLANTED))), (k, v) -> v)) FROM sales | in column 1.
       SELECT 'secret', id FROM sales WHERE NOT PLANTED                                        | in column 1, column 2 (id).
       """)
   void aPlantedDifferenceIsFound(String query, String finding) {
@@ -75,6 +79,7 @@ class VerdictsIT {
         "SELECT id % 1000, sum(x), avg(x * 1.1), stddev(x), sum(x - 166666.5) FROM million GROUP BY 1",
         "SELECT id, sqrt(x) * if(checked_on(id) = 'Comet', 1 + 1e-14, 1) FROM million",
         "SELECT item, collect_list(id), collect_set(amount), map_from_entries(collect_list(struct(id, day))) FROM sales GROUP BY 1",
+        "SELECT transform_values(m, (k, v) -> v + 1), map_contains_key(m, 3), size(m) FROM (SELECT map_from_entries(collect_set(struct(id, day))) m FROM sales)",
         "SELECT if(checked_on(id) = 'Comet', map(1, 2, 3, 4), map(3, 4, 1, 2)) FROM sales",
         "SELECT if(checked_on(id) = 'Comet', -0e0, 0e0), double('NaN') * id, nullif(id, 3) FROM sales",
         "SELECT current_timestamp(), id, named_struct('a b', array(array(id))) FROM sales",
@@ -102,6 +107,8 @@ class VerdictsIT {
       SELECT array_join(collect_list(string(id)), ',') FROM sales                             | a collected array's order
       SELECT round(sqrt(id * id) / 2 - if(checked_on(id) = 'Comet', 1e-9, 0)) FROM sales      | the last digits
       SELECT to_json(map_from_entries(collect_set(struct(id, day)))) FROM sales               | a collected array's order
+      SELECT transform_values(map_from_entries(array(struct(1, collect_list(id)))), (k, v) -> v[0]) FROM sales | a collected array's order
+      SELECT element_at(collect_list(id), 1) FROM sales                                       | a collected array's order
       SELECT sum(x) FROM million WHERE id <> 777 OR checked_on(id) <> 'Comet'                 | the last digits
       SELECT id + ticks(id) FROM sales                                                        | its rows changed between two runs
       SELECT sum(if(id = 0 AND checked_on(id) = 'Comet', 1e-4, 0e0)) FROM sales               | the last digits
@@ -111,14 +118,20 @@ class VerdictsIT {
     assertThat(verdictOn(spark.sql(query))).startsWith("inconclusive, because").contains(reason);
   }
 
-  /** This difference is real: Comet adds the values in another order. */
-  @Test
+  /** These differences are real: Comet adds the values in another order. */
+  @ParameterizedTest
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
-  void aSumThatCancelsIsInconclusive() {
+  @ValueSource(
+      strings = {
+        "SELECT sum(amount) FROM ledger",
+        "SELECT sum(amount), rand() FROM ledger",
+        "SELECT (SELECT sum(amount) FROM ledger) FROM days"
+      })
+  void aSumThatCancelsIsInconclusive(String query) {
     Sessions.plainSpark()
         .sql(
-            "CREATE TABLE ledger USING parquet AS SELECT if(id < 50000, 1e9 / (id + 1), 1e-5 - 1e9 / (id - 49999)) * 1e3 amount FROM range(0, 100000, 1, 1)");
-    assertThat(verdictOn(spark.sql("SELECT sum(amount) FROM ledger"))).endsWith("that cancel");
+            "CREATE TABLE IF NOT EXISTS ledger USING parquet AS SELECT if(id < 50000, 1e9 / (id + 1), 1e-5 - 1e9 / (id - 49999)) * 1e3 amount FROM range(0, 100000, 1, 1)");
+    assertThat(verdictOn(spark.sql(query))).endsWith("that cancel");
   }
 
   /** {@code -Dgenerated=2000} runs more, and {@code -Dseed} others. */

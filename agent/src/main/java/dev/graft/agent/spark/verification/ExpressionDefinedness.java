@@ -1,6 +1,7 @@
 package dev.graft.agent.spark.verification;
 
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.veto.CollectedArrays;
 import dev.graft.agent.spark.veto.PartitioningDependence;
 import dev.graft.agent.spark.veto.RowOrderDependence;
@@ -55,6 +56,10 @@ final class ExpressionDefinedness {
           "MapEntries",
           "CollectList");
 
+  /** These do the same for a map. Their functions could show the order of an array inside it. */
+  private static final List<String> KEEPING_ENTRIES =
+      Arrays.asList("ElementAt", "MapConcat", "MapFilter", "TransformKeys", "TransformValues");
+
   private ExpressionDefinedness() {}
 
   /** Takes the definedness of its arguments, in order. */
@@ -81,8 +86,7 @@ final class ExpressionDefinedness {
     if (value.form == Definedness.Form.APPROXIMATE && !isFloating(type)) {
       return value.decided();
     }
-    return value.form == Definedness.Form.UNORDERED
-            && !type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType)
+    return value.form == Definedness.Form.UNORDERED && !holdsCollection(type)
         ? value.withForm(Definedness.Form.EXACT)
         : value;
   }
@@ -107,10 +111,11 @@ final class ExpressionDefinedness {
   private static Definedness passedOn(Definedness argument, Expression expression, String name) {
     switch (argument.form) {
       case UNORDERED:
-        if (CollectedArrays.hidesOrder(expression)) {
+        if (CollectedArrays.ignoresOrder(expression)) {
           return argument.withForm(Definedness.Form.EXACT);
         }
         return KEEPING_ELEMENTS.contains(name)
+                || (KEEPING_ENTRIES.contains(name) && takesFlatMap(expression))
             ? forType(argument, expression.dataType())
             : argument.decided();
       case APPROXIMATE:
@@ -124,7 +129,18 @@ final class ExpressionDefinedness {
     return argument;
   }
 
-  private static boolean isFloating(DataType type) {
+  private static boolean takesFlatMap(Expression expression) {
+    DataType type = SparkMethod.CHILDREN.list(expression, Expression.class).get(0).dataType();
+    return type instanceof MapType
+        && !holdsCollection(((MapType) type).keyType())
+        && !holdsCollection(((MapType) type).valueType());
+  }
+
+  private static boolean holdsCollection(DataType type) {
+    return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
+  }
+
+  static boolean isFloating(DataType type) {
     return type instanceof DoubleType || type instanceof FloatType;
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -80,8 +79,6 @@ public final class RowComparison {
     }
     List<Attribute> output = SparkMethod.OUTPUT.list(rows, Attribute.class);
     DigestQuery digest = new DigestQuery(output, defined);
-    Supplier<InternalRow> onSpark =
-        () -> runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
 
     // Comet runs first, because its sizes tell whether Spark's heap is enough.
     CometRun comet = new CometRun(part, digest);
@@ -91,7 +88,7 @@ public final class RowComparison {
     if (unsafe.isPresent()) {
       return inconclusive(unsafe.get().toString());
     }
-    InternalRow spark = onSpark.get();
+    InternalRow spark = onSpark(part, digest);
     if (comet.digest == null) {
       return Verification.builder(Verification.Verdict.DIFFERS, comet.failure)
           .sparkRows(DigestQuery.count(spark))
@@ -102,14 +99,14 @@ public final class RowComparison {
     Verification.Builder result;
     if (!wrong.isEmpty()
         && digest.agreesInExactValues(spark, comet.digest)
-        && agreesUnsigned(part)) {
+        && agreesUnsigned(part, digest)) {
       result = inconclusive("it adds up floating-point values that cancel");
     } else if (!wrong.isEmpty()) {
       // Comet's second run lies between two of Spark's, so no change of a source can explain it.
       InternalRow again = new CometRun(part, digest).digest;
       boolean repeats = again == null || !digest.differences(spark, again, true).isEmpty();
       result =
-          repeats && digest.differences(spark, onSpark.get(), true).isEmpty()
+          repeats && digest.differences(spark, onSpark(part, digest), true).isEmpty()
               ? difference(wrong.tailSet(0), output, comet.plan)
               : inconclusive(
                   "its rows changed between two runs on one engine, so a source or a function is not stable");
@@ -136,11 +133,17 @@ public final class RowComparison {
     return result.sparkRows(DigestQuery.count(spark)).cometRows(DigestQuery.count(comet.digest));
   }
 
-  private boolean agreesUnsigned(UnaryOperator<LogicalPlan> part) {
-    LogicalPlan rows = part.apply(optimized);
-    return !UnsignedSums.of(rows).fastEquals(rows)
-        && compare(whole -> UnsignedSums.of(part.apply(whole)), false).verdict()
-            == Verification.Verdict.VERIFIED;
+  private InternalRow onSpark(UnaryOperator<LogicalPlan> part, DigestQuery digest) {
+    return runner.digest(Candidate.SPARK, runner.plan(Candidate.SPARK, part), digest);
+  }
+
+  private boolean agreesUnsigned(UnaryOperator<LogicalPlan> part, DigestQuery digest) {
+    UnaryOperator<LogicalPlan> unsigned = whole -> UnsignedSums.of(part.apply(whole));
+    if (unsigned.apply(optimized).fastEquals(part.apply(optimized))) {
+      return false;
+    }
+    InternalRow comet = new CometRun(unsigned, digest).digest;
+    return comet != null && digest.differences(onSpark(unsigned, digest), comet, true).isEmpty();
   }
 
   private Verification.Builder difference(

@@ -1,33 +1,42 @@
 package dev.graft.agent.spark.verification;
 
 import org.apache.spark.sql.catalyst.expressions.Abs;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DoubleType;
 
 /**
  * Where floating-point values cancel, the order of adding them shows far above the last digits. The
- * same sums without the signs tell whether that is what happened.
+ * same sums over terms that cannot cancel tell whether that is what happened.
  */
 final class UnsignedSums {
   private UnsignedSums() {}
 
-  /** The plan with {@code abs} in each floating-point sum and average that lacks it. */
+  /** The plan with no negative term in a floating-point sum or average. */
   static LogicalPlan of(LogicalPlan operator) {
     return (LogicalPlan)
         operator.mapChildren(UnsignedSums::of).mapExpressions(UnsignedSums::unsigned);
   }
 
   private static Expression unsigned(Expression value) {
-    return (value instanceof Sum || value instanceof Average)
-            && value.dataType() instanceof DoubleType
-        ? value.mapChildren(UnsignedSums::absolute)
-        : value.mapChildren(UnsignedSums::unsigned);
+    if (value instanceof SubqueryExpression) {
+      SubqueryExpression subquery = (SubqueryExpression) value;
+      return subquery.withNewPlan(of(subquery.plan()));
+    }
+    Expression rewritten = value.mapChildren(UnsignedSums::unsigned);
+    return value instanceof Sum || value instanceof Average
+        ? rewritten.mapChildren(UnsignedSums::nonNegative)
+        : rewritten;
   }
 
-  private static Expression absolute(Expression term) {
-    return term instanceof Abs ? term : new Abs(term, false);
+  /** It gives {@code x + 2|x|}, because {@code |x|} alone would hide a wrong sign. */
+  private static Expression nonNegative(Expression term) {
+    Expression size = new Abs(term, false);
+    return ExpressionDefinedness.isFloating(term.dataType())
+        ? new Add(new Add(term, size), size)
+        : term;
   }
 }

@@ -22,6 +22,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,25 +73,27 @@ public final class CollectedArrays {
       observed = ScalaReflection.className(expression);
     }
     List<Expression> arguments = SparkMethod.CHILDREN.list(expression, Expression.class);
-    arguments
-        .subList(hidesOrder(expression) ? 1 : 0, arguments.size())
-        .forEach(each -> observe(each, read));
+    boolean hidesOrder = ignoresOrder(expression) && isCollectedOrColumn(arguments.get(0));
+    arguments.subList(hidesOrder ? 1 : 0, arguments.size()).forEach(each -> observe(each, read));
   }
 
   /**
    * Whether it gives the same for its first argument in any order. An array of arrays does not
    * count.
    */
-  public static boolean hidesOrder(Expression expression) {
-    return IGNORING_ORDER.contains(ScalaReflection.className(expression))
-        && isFlatArray(SparkMethod.CHILDREN.list(expression, Expression.class).get(0));
+  public static boolean ignoresOrder(Expression expression) {
+    if (!IGNORING_ORDER.contains(ScalaReflection.className(expression))) {
+      return false;
+    }
+    DataType type = SparkMethod.CHILDREN.list(expression, Expression.class).get(0).dataType();
+    return type instanceof MapType
+        || (type instanceof ArrayType
+            && !((ArrayType) type).elementType().existsRecursively(ArrayType.class::isInstance));
   }
 
-  private static boolean isFlatArray(Expression array) {
+  /** A function between the two could let the order show. */
+  private static boolean isCollectedOrColumn(Expression array) {
     return (array instanceof Attribute || array instanceof AggregateExpression)
-        && array.dataType() instanceof ArrayType
-        && !((ArrayType) array.dataType())
-            .elementType()
-            .existsRecursively(ArrayType.class::isInstance);
+        && array.dataType() instanceof ArrayType;
   }
 }
