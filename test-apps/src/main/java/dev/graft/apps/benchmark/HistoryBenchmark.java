@@ -14,11 +14,9 @@ import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -66,7 +64,6 @@ public final class HistoryBenchmark {
       StoreWarmUp.start(new Log());
       first.executedPlan();
       Configuration conf = spark.sparkContext().hadoopConfiguration();
-      long allocated = allocatedBytes();
       long start = System.nanoTime();
       HistoryStore store =
           new HistoryStore(
@@ -75,17 +72,8 @@ public final class HistoryBenchmark {
               new Log());
       int runs = store.read(query).orElseThrow().runs().size();
       double millis = (System.nanoTime() - start) / 1e6;
-      System.out.printf(
-          "  %d runs read in %.0f ms, with %.1f MB allocated%n",
-          runs, millis, (allocatedBytes() - allocated) / 1e6);
+      System.out.printf("  %d runs read in %.0f ms%n", runs, millis);
     }
-  }
-
-  /** By all threads, and garbage included, so more than the heap that the look-up needs. */
-  private static long allocatedBytes() {
-    com.sun.management.ThreadMXBean threads =
-        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-    return Arrays.stream(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
   }
 
   private static QueryFingerprint query(int number) {
