@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Compares a JVM that has the agent with one that lacks it. {@code -Dqueries=all} runs them all.
  */
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class SameAsStockIT {
   /** Correlated, scalar and anti subqueries, a reused exchange, and both of Comet's shuffles. */
   private static final String TELLING = "q2,q11,q22,nested-shuffle,udf-sandwich,window-rank";

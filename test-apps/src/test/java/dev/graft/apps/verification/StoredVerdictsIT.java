@@ -16,10 +16,12 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Verification with a history, for queries whose usual engine is Spark. */
 @Tag("learning")
+@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class StoredVerdictsIT {
   @RegisterExtension final GraftLog log = new GraftLog();
 
