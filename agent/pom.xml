@@ -39,6 +39,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -73,7 +78,7 @@
             <configuration>
               <!-- Not only "provided": Graft and Spark share libraries. -->
               <includeScope>compile</includeScope>
-              <excludeGroupIds>dev.graft,net.bytebuddy,info.picocli</excludeGroupIds>
+              <excludeGroupIds>dev.graft,net.bytebuddy,info.picocli,com.github.spullara.mustache.java</excludeGroupIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>
           </execution>

@@ -143,6 +143,10 @@
                   <shadedPattern>dev.graft.shaded.gson</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.github.mustachejava</pattern>
+                  <shadedPattern>dev.graft.shaded.mustache</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.graft.shaded.picocli</shadedPattern>
                 </relocation>
@@ -178,6 +182,12 @@
                 </filter>
                 <filter>
                   <artifact>com.google.code.gson:gson</artifact>
+                  <includes>
+                    <include>com/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.github.spullara.mustache.java:compiler</artifact>
                   <includes>
                     <include>com/**</include>
                   </includes>

@@ -1,28 +1,25 @@
 package dev.graft.engine;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.Locale;
 
-/** Numbers as the analysis shows them. */
+/**
+ * Numbers as the analysis shows them. The formats are shared, because {@code String.format} would
+ * take a fifth of all that a decision costs.
+ */
 final class NumberFormats {
+  private static final DecimalFormatSymbols SYMBOLS = new DecimalFormatSymbols(Locale.ROOT);
+  private static final DecimalFormat ROWS = new DecimalFormat("#,##0", SYMBOLS);
+  private static final DecimalFormat MILLIS = new DecimalFormat("#,##0.0 ms", SYMBOLS);
+
   private NumberFormats() {}
 
-  static String rows(double count) {
-    return grouped(BigDecimal.valueOf(Math.ceil(count)), 0);
+  static synchronized String rows(double count) {
+    return ROWS.format(Math.ceil(count));
   }
 
-  static String time(double nanoseconds) {
-    return grouped(BigDecimal.valueOf(nanoseconds / 1e6), 1) + " ms";
-  }
-
-  /** By hand, because {@code String.format} would take a fifth of all that a decision costs. */
-  private static String grouped(BigDecimal number, int decimals) {
-    StringBuilder digits =
-        new StringBuilder(number.setScale(decimals, RoundingMode.HALF_UP).toPlainString());
-    int point = decimals == 0 ? digits.length() : digits.length() - decimals - 1;
-    for (int comma = point - 3; comma > 0; comma -= 3) {
-      digits.insert(comma, ',');
-    }
-    return digits.toString();
+  static synchronized String time(double nanoseconds) {
+    return MILLIS.format(Math.floor(nanoseconds / 1e5 + 0.5) / 10);
   }
 }

@@ -18,6 +18,7 @@ class ArchitectureIT {
   private static final String[] COMET = {
     "dev.graft.engine..",
     "..agent.estimator",
+    "..agent.report",
     "..agent.store",
     "..spark.engine",
     "..spark.plan",
@@ -73,6 +74,17 @@ class ArchitectureIT {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.graft.shaded.bytebuddy..")
+        .check(graft);
+  }
+
+  @Test
+  void onlyTheReportKnowsTheTemplateEngine() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.graft.agent.report")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.graft.shaded.mustache..")
         .check(graft);
   }
 

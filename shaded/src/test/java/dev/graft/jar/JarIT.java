@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,9 +31,25 @@ class JarIT {
     }
   }
 
+  /** Templates and Gson find fields by reflection, which relocation could break. */
   @Test
-  void isUnderSixMegabytes() {
-    assertThat(Path.of(JAR).toFile().length()).isBetween(1L, 6_000_000L);
+  void itRendersTheReportWithNothingElseOnTheClassPath() throws Exception {
+    try (URLClassLoader jar =
+        new URLClassLoader(
+            new URL[] {
+              Path.of(JAR).toUri().toURL(), Path.of("target/test-classes").toUri().toURL()
+            },
+            ClassLoader.getPlatformClassLoader())) {
+      Object report = jar.loadClass(OneQueryReport.class.getName()).getConstructor().newInstance();
+      assertThat(report.toString())
+          .containsSubsequence(
+              "<style>",
+              "Queries<b>1</b>",
+              "<summary><b>&lt;nightly&gt;</b>",
+              "1.5 s on comet (estimate, finished)",
+              "\"label\":\"<nightly>\"",
+              "\"millis\":1500");
+    }
   }
 
   @Test

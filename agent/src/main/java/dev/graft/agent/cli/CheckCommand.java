@@ -2,10 +2,8 @@ package dev.graft.agent.cli;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.graft.GraftConf;
 import dev.graft.agent.instrument.CometInstrumentation;
 import dev.graft.agent.instrument.GlutenBuildReader;
@@ -44,9 +42,7 @@ final class CheckCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "A settings file, or a .jar.")
   private List<String> paths;
 
-  private final JsonArray files = new JsonArray();
-  private final JsonArray jars = new JsonArray();
-  private final List<String> lines = new ArrayList<>();
+  private final Result result = new Result();
 
   @Override
   public Integer call() {
@@ -61,12 +57,9 @@ final class CheckCommand implements Callable<Integer> {
         output.warn("graft cannot read " + e.getMessage());
       }
     }
-    JsonObject result = new JsonObject();
-    result.addProperty("ok", !output.hasWarned());
-    result.add("files", files);
-    result.add("jars", jars);
-    output.print(result, out -> lines.forEach(out::println));
-    return output.hasWarned() ? 1 : 0;
+    result.ok = !output.hasWarned();
+    output.print("check", result);
+    return result.ok ? 0 : 1;
   }
 
   /** It shows no value, as one may be a secret. */
@@ -76,11 +69,7 @@ final class CheckCommand implements Callable<Integer> {
         .find(ProfileKeys.FILE)
         .ifPresent(profile -> Profiles.check(profile, output::warn));
     DeclarationLoader.find(entries, emptyList(), "velox", output::warn);
-    JsonObject file = new JsonObject();
-    file.addProperty("path", path);
-    file.add("keys", CommandOutput.array(entries, entry -> new JsonPrimitive(entry.key())));
-    files.add(file);
-    lines.add(path + ": " + entries.size() + " of its keys are Graft's");
+    result.files.add(new CheckedFile(path, entries));
   }
 
   private void checkJar(Path path) throws IOException {
@@ -94,14 +83,13 @@ final class CheckCommand implements Callable<Integer> {
       if (!comet.isEmpty()) {
         CometInstrumentation.cometRules()
             .forEach(rule -> comet.putIfAbsent(rule, Optional.of("there is no class " + rule)));
-        add(path, "comet", Accelerator.COMET.version(jar), "ready", comet);
+        String mode = isWoven(path, comet) ? "ready" : "off";
+        result.jars.add(new CheckedJar(path, "comet", Accelerator.COMET.version(jar), mode));
       }
       if (!gluten.isEmpty()) {
-        String version = Accelerator.GLUTEN.version(jar);
         // A class that cannot be woven may not be readable either.
-        boolean refused = gluten.values().stream().anyMatch(Optional::isPresent);
-        String mode = refused ? "off" : new GlutenBuildReader().apply(jar).mode();
-        add(path, "gluten", version, mode, gluten);
+        String mode = isWoven(path, gluten) ? new GlutenBuildReader().apply(jar).mode() : "off";
+        result.jars.add(new CheckedJar(path, "gluten", Accelerator.GLUTEN.version(jar), mode));
       }
       if (comet.isEmpty() && gluten.isEmpty()) {
         output.warn("graft finds neither Comet's rules nor GlutenConfig in " + path);
@@ -109,22 +97,41 @@ final class CheckCommand implements Callable<Integer> {
     }
   }
 
-  private void add(
-      Path path,
-      String product,
-      String version,
-      String modeIfWoven,
-      Map<String, Optional<String>> refusals) {
+  /** Warns if it is not. */
+  private boolean isWoven(Path path, Map<String, Optional<String>> refusals) {
     Optional<String> refusal =
         refusals.values().stream().filter(Optional::isPresent).map(Optional::get).findFirst();
     refusal.ifPresent(reason -> output.warn("graft does not support " + path + ": " + reason));
-    String mode = refusal.isPresent() ? "off" : modeIfWoven;
-    JsonObject jar = new JsonObject();
-    jar.addProperty("path", path.toString());
-    jar.addProperty("product", product);
-    jar.addProperty("version", version);
-    jar.addProperty("mode", mode);
-    jars.add(jar);
-    lines.add(path + ": " + product + " version=" + version + " mode=" + mode);
+    return !refusal.isPresent();
+  }
+
+  static final class Result {
+    boolean ok;
+    final List<CheckedFile> files = new ArrayList<>();
+    final List<CheckedJar> jars = new ArrayList<>();
+  }
+
+  static final class CheckedFile {
+    final String path;
+    final List<String> keys;
+
+    CheckedFile(String path, List<RawSetting> entries) {
+      this.path = path;
+      keys = entries.stream().map(RawSetting::key).collect(toList());
+    }
+  }
+
+  static final class CheckedJar {
+    final String path;
+    final String product;
+    final String version;
+    final String mode;
+
+    CheckedJar(Path path, String product, String version, String mode) {
+      this.path = path.toString();
+      this.product = product;
+      this.version = version;
+      this.mode = mode;
+    }
   }
 }

@@ -1,17 +1,10 @@
 package dev.graft.agent.cli;
 
-import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
-import java.io.PrintWriter;
-import java.util.Collection;
+import dev.graft.agent.report.Json;
+import dev.graft.agent.report.Templates;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -19,11 +12,7 @@ import picocli.CommandLine.Spec;
 /** A command's result and warnings, for a person or for a script. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class CommandOutput {
-  private static final int FORMAT = 1;
   private static final int MAX_WARNINGS = 1000;
-
-  static final Gson GSON =
-      new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
 
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
@@ -31,44 +20,40 @@ final class CommandOutput {
   @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
-  private final Set<String> warnings = new LinkedHashSet<>();
-
-  static <T> JsonArray array(Collection<T> items, Function<T, JsonElement> element) {
-    JsonArray array = new JsonArray();
-    items.forEach(item -> array.add(element.apply(item)));
-    return array;
-  }
+  private final Common common = new Common();
 
   void warn(String warning) {
-    warnings.add(
-        warnings.size() < MAX_WARNINGS
+    common.warnings.add(
+        common.warnings.size() < MAX_WARNINGS
             ? warning
             : "graft leaves out the warnings after the first " + MAX_WARNINGS);
+  }
+
+  boolean hasWarned() {
+    return !common.warnings.isEmpty();
   }
 
   boolean isJson() {
     return json;
   }
 
-  /** Adds the fields that every command's JSON has. */
-  JsonObject completed(JsonObject result) {
-    result.add("warnings", array(warnings, JsonPrimitive::new));
-    result.addProperty("format", FORMAT);
-    return result;
+  JsonObject toJson(Object... parts) {
+    return Json.of(Json.of(parts), common);
   }
 
-  boolean hasWarned() {
-    return !warnings.isEmpty();
-  }
-
-  void print(JsonObject result, Consumer<PrintWriter> text) {
-    PrintWriter out = command.commandLine().getOut();
+  /** The parts' fields fill the template, or else, if they are not transient, the JSON. */
+  void print(String template, Object... parts) {
     if (json) {
-      out.println(GSON.toJson(completed(result)));
+      command.commandLine().getOut().println(Json.GSON.toJson(toJson(parts)));
     } else {
-      text.accept(out);
-      out.flush();
-      warnings.forEach(command.commandLine().getErr()::println);
+      command.commandLine().getOut().append(Templates.render(template + ".txt", parts)).flush();
+      common.warnings.forEach(command.commandLine().getErr()::println);
     }
+  }
+
+  /** The fields that every command's JSON has. */
+  static final class Common {
+    final Set<String> warnings = new LinkedHashSet<>();
+    final int format = 2;
   }
 }

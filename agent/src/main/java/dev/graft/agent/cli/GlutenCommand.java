@@ -84,11 +84,9 @@ final class GlutenCommand implements Callable<Integer> {
           run.preview(new GlutenBuildReader().apply(gluten), backend, output::warn);
       KeyExplainer explainer = run.explainer(preview);
       if (key == null) {
-        NativeConfReport report = new NativeConfReport(preview, explainer);
-        output.print(report.json(), report::print);
+        NativeConfReport.print(preview, explainer, output);
       } else {
-        NativeKeyReport report = new NativeKeyReport(preview, explainer.explain(key));
-        output.print(report.json(), report::print);
+        NativeConfReport.print(preview, explainer.explain(key), output);
       }
       return 0;
     } catch (LinkageError e) {

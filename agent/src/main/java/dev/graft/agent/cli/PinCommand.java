@@ -3,8 +3,6 @@ package dev.graft.agent.cli;
 import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.store.HistoryEditor;
 import dev.graft.config.KeySpelling;
@@ -17,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -33,15 +32,11 @@ final class PinCommand extends QueryCommand {
   private String candidate;
 
   @Override
-  List<String> change(QueryHistory query, HistoryEditor editor, JsonObject result)
-      throws IOException {
-    boolean hasRun =
-        query.runs().stream()
-            .anyMatch(run -> QueryPin.matches(candidate, Candidate.named(run.candidate())));
+  Object change(QueryHistory query, HistoryEditor editor) throws IOException {
     List<String> builtIn = new ArrayList<>(CometSwitches.names());
     Collections.addAll(builtIn, Candidate.SPARK.name(), Candidate.COMET.name());
     boolean isKnown =
-        hasRun
+        query.runs().stream().anyMatch(run -> pins(run.candidate()))
             || builtIn.contains(candidate)
             || CometSwitches.names().containsAll(Candidate.switchesOf(candidate));
     // Only the job knows its own candidates, so any other name that is no slip may be one.
@@ -53,35 +48,30 @@ final class PinCommand extends QueryCommand {
               + String.join(", ", CometSwitches.names()));
     }
     editor.pin(query.query(), candidate);
-    List<String> vetoes =
-        query.runs().isEmpty()
-            ? emptyList()
-            : new QueryReport(query)
-                .problems.stream()
-                    .filter(
-                        problem ->
-                            problem.kind() != Problem.Kind.FAILURE
-                                && problem.kind() != Problem.Kind.RETRY
-                                && isAgainstPin(problem))
-                    .map(Problem::description)
-                    .collect(toList());
-    result.addProperty("pin", candidate);
-    result.add("vetoes", CommandOutput.array(vetoes, JsonPrimitive::new));
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "Pinned " + describe(query) + " to " + candidate + ". A pin does not override a veto.");
-    if (!isKnown) {
-      lines.add(
-          "The pin has no effect unless the job sets spark.graft.candidate." + candidate + ".");
-    }
-    vetoes.forEach(veto -> lines.add("The pin has no effect while this holds: " + veto + "."));
-    return lines;
+    List<Problem> problems = query.runs().isEmpty() ? emptyList() : new QueryReport(query).problems;
+    return new Result(candidate, isKnown, problems.stream().filter(this::isAgainstPin));
   }
 
   /** What keeps a query off stock Comet keeps it off all switches too. */
   private boolean isAgainstPin(Problem problem) {
-    return QueryPin.matches(candidate, Candidate.named(problem.candidate()))
-        || (problem.candidate().equals(Candidate.COMET.name())
-            && !candidate.equals(Candidate.SPARK.name()));
+    return problem.kind != Problem.Kind.FAILURE
+        && problem.kind != Problem.Kind.RETRY
+        && (pins(problem.candidate) || (problem.candidate.equals("comet") && !pins("spark")));
+  }
+
+  private boolean pins(String name) {
+    return QueryPin.matches(candidate, Candidate.named(name));
+  }
+
+  static final class Result {
+    final String pin;
+    final transient boolean isKnown;
+    final List<String> vetoes;
+
+    Result(String pin, boolean isKnown, Stream<Problem> against) {
+      this.pin = pin;
+      this.isKnown = isKnown;
+      vetoes = against.map(problem -> problem.description).collect(toList());
+    }
   }
 }

@@ -1,21 +1,17 @@
 package dev.graft.agent.cli;
 
-import com.google.gson.JsonObject;
 import dev.graft.agent.spark.history.HistoryReader;
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.agent.store.HistoryEditor;
 import dev.graft.agent.support.Exceptions;
+import dev.graft.engine.history.QueryDetails;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.report.QueryReport;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -48,9 +44,10 @@ abstract class QueryCommand implements Callable<Integer> {
       description = "A fingerprint, the start of one, or the query's name or description.")
   private String wanted;
 
-  /** Returns what it has done, in sentences, and puts the same into the JSON. */
-  abstract List<String> change(QueryHistory query, HistoryEditor editor, JsonObject result)
-      throws IOException;
+  private final Map<String, QueryHistory> found = new TreeMap<>();
+
+  /** Returns what it has done, for the JSON or the template of the command's name. */
+  abstract Object change(QueryHistory query, HistoryEditor editor) throws IOException;
 
   /** Whether it tells the histories of one query at several sizes apart. */
   boolean isForOneSize() {
@@ -63,60 +60,42 @@ abstract class QueryCommand implements Callable<Integer> {
       return SparkSubmitLauncher.runLocally(spec);
     }
     try (HistoryDirectory histories = HistoryReader.open(directory, output::warn)) {
-      QueryHistory query = only(find(histories));
-      JsonObject result = new JsonObject();
-      result.addProperty("fingerprint", query.query().toString());
-      List<String> lines = change(query, histories.editor(), result);
-      output.print(result, out -> lines.forEach(out::println));
+      find(histories);
+      QueryHistory query = theOneFound();
+      output.print(spec.name(), new Subject(query), change(query, histories.editor()));
     }
     return 0;
   }
 
-  static String describe(QueryHistory query) {
+  private static String describe(QueryHistory query) {
     return query.runs().isEmpty()
         ? query.query().shapeText()
-        : query.query() + " (" + Exceptions.firstLine(new QueryReport(query).label()) + ")";
+        : query.query() + " (" + Exceptions.firstLine(QueryReport.labelOf(query)) + ")";
   }
 
-  private Collection<QueryHistory> find(HistoryDirectory histories) throws IOException {
-    Map<String, QueryHistory> found = new TreeMap<>();
-    Consumer<QueryHistory> add =
-        history -> {
-          if (found.size() <= MAX_NAMED) {
-            found.put(
-                isForOneSize() ? history.query().toString() : history.query().shapeText(), history);
-          }
-        };
+  private void find(HistoryDirectory histories) throws IOException {
     boolean isPrefix = FINGERPRINT_PREFIX.matcher(wanted).matches();
     String shape = wanted.split("-", 2)[0];
     if (isPrefix) {
-      histories.forEach(
-          shape,
-          history -> Optional.of(history).filter(this::hasWantedSize).ifPresent(add),
-          share -> {});
-      histories.editor().pinned(shape).stream()
-          .filter(
-              pinned ->
-                  found.values().stream()
-                      .noneMatch(
-                          other -> other.query().shapeText().equals(pinned.query().shapeText())))
-          .forEach(add);
+      histories.forEach(shape, history -> addIf(hasWantedSize(history), history), share -> {});
+      for (QueryHistory pinned : histories.editor().pinned(shape)) {
+        String own = pinned.query().shapeText();
+        addIf(found.keySet().stream().noneMatch(other -> other.startsWith(own)), pinned);
+      }
     }
     if (found.isEmpty() || wanted.length() < SURE_PREFIX_LENGTH) {
+      boolean isSure = isPrefix && shape.length() >= SURE_PREFIX_LENGTH;
       histories.forEach(
           "",
-          history ->
-              Optional.of(history)
-                  .filter(
-                      any ->
-                          isNamed(history)
-                              || (isPrefix
-                                  && shape.length() >= SURE_PREFIX_LENGTH
-                                  && writesRowsOf(history, shape)))
-                  .ifPresent(add),
+          history -> addIf(isNamed(history) || (isSure && writesRowsOf(history, shape)), history),
           share -> {});
     }
-    return found.values();
+  }
+
+  private void addIf(boolean isWanted, QueryHistory history) {
+    if (isWanted && found.size() <= MAX_NAMED) {
+      found.put(isForOneSize() ? history.query().toString() : history.query().shapeText(), history);
+    }
   }
 
   private boolean hasWantedSize(QueryHistory history) {
@@ -126,35 +105,38 @@ abstract class QueryCommand implements Callable<Integer> {
   }
 
   private boolean isNamed(QueryHistory history) {
+    QueryDetails details = QueryReport.detailsOf(history);
     return history.job().equals(wanted)
-        || history
-            .details()
-            .filter(
-                details ->
-                    !wanted.isEmpty()
-                        && (details.name().equals(wanted) || details.writes().equals(wanted)))
-            .isPresent();
+        || (!wanted.isEmpty()
+            && (details.name().equals(wanted) || details.writes().equals(wanted)));
   }
 
   private static boolean writesRowsOf(QueryHistory history, String shape) {
-    return history
-        .details()
-        .filter(
-            details -> details.rowFingerprints().stream().anyMatch(each -> each.startsWith(shape)))
-        .isPresent();
+    return QueryReport.detailsOf(history).rowFingerprints().stream()
+        .anyMatch(each -> each.startsWith(shape));
   }
 
-  private QueryHistory only(Collection<QueryHistory> found) throws IOException {
+  private QueryHistory theOneFound() throws IOException {
     if (found.isEmpty()) {
       throw new IOException("no query has the fingerprint or name " + wanted);
     }
     if (found.size() > 1) {
-      found.stream()
+      found.values().stream()
           .limit(MAX_NAMED)
           .forEach(each -> spec.commandLine().getErr().println("  " + describe(each)));
       throw new IOException(
           wanted + " is ambiguous, so nothing has changed. Give one of the fingerprints above");
     }
-    return found.iterator().next();
+    return found.values().iterator().next();
+  }
+
+  static final class Subject {
+    final String fingerprint;
+    final transient String query;
+
+    Subject(QueryHistory history) {
+      fingerprint = history.query().toString();
+      query = describe(history);
+    }
   }
 }

@@ -1,24 +1,28 @@
 package dev.graft.agent.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.singletonMap;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import com.google.gson.stream.JsonWriter;
+import dev.graft.agent.report.Json;
+import dev.graft.agent.report.ReportJson;
+import dev.graft.agent.report.ReportPage;
 import dev.graft.agent.spark.history.HistoryReader;
 import dev.graft.agent.store.HistoryDirectory;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.report.QueryReport;
-import dev.graft.engine.report.ReportSummary;
+import dev.graft.engine.report.ReportModel;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,6 +40,7 @@ import picocli.CommandLine.Spec;
 final class ReportCommand implements Callable<Integer> {
   private static final int PROGRESS_SECONDS = 5;
 
+  private final ReportModel model = new ReportModel();
   private long lastProgress = System.nanoTime();
 
   @Spec private CommandSpec spec;
@@ -60,14 +65,17 @@ final class ReportCommand implements Callable<Integer> {
     // Rows wait in a file, so that neither the heap nor a log line comes between them.
     Path draft = Files.createTempFile("graft-report", ".json");
     try {
-      ReportSummary summary = read(draft);
-      Files.write(page, ReportPage.of(summary, directory).getBytes(UTF_8));
+      read(draft);
+      Files.write(page, ReportPage.of(model, directory).getBytes(UTF_8));
       if (output.isJson()) {
-        print(draft);
+        PrintWriter out = spec.commandLine().getOut();
+        try (Reader json = Files.newBufferedReader(draft)) {
+          IOUtils.copyLarge(json, out);
+        }
+        out.println();
       } else {
-        output.print(
-            new JsonObject(),
-            out -> out.println("Wrote " + page + ". Queries: " + summary.count()));
+        String count = Integer.toString(model.totals.queryCount);
+        output.print("report", singletonMap("page", page), singletonMap("count", count));
       }
       return 0;
     } finally {
@@ -75,49 +83,37 @@ final class ReportCommand implements Callable<Integer> {
     }
   }
 
-  private ReportSummary read(Path json) throws IOException {
-    ReportSummary summary = new ReportSummary();
+  private void read(Path draft) throws IOException {
     long now = System.currentTimeMillis();
     try (HistoryDirectory histories = HistoryReader.open(directory, output::warn);
-        JsonWriter rows = CommandOutput.GSON.newJsonWriter(Files.newBufferedWriter(json))) {
-      rows.beginObject().name("queries").beginArray();
+        JsonWriter json = Json.GSON.newJsonWriter(Files.newBufferedWriter(draft))) {
+      json.beginObject().name("queries").beginArray();
       histories.forEach(
-          "",
-          stored -> {
-            QueryHistory history = stored.asOf(now, driver -> false);
-            // All of its runs may be trials that never began.
-            if (!history.runs().isEmpty()) {
-              QueryReport query = new QueryReport(history);
-              summary.add(query);
-              if (output.isJson()) {
-                CommandOutput.GSON.toJson(ReportJson.of(query), rows);
-              }
-            }
-          },
-          share -> showProgress(share, summary));
-      rows.endArray();
-      if (summary.count() == 0) {
+          "", stored -> add(stored.asOf(now, driver -> false), json), this::showProgress);
+      json.endArray();
+      if (model.queries.isEmpty()) {
         output.warn(
             "graft finds no runs in the directory. Jobs record them if they have the agent, Comet and spark.graft.history.dir");
       }
-      for (Map.Entry<String, JsonElement> field :
-          output.completed(ReportJson.of(summary)).entrySet()) {
-        CommandOutput.GSON.toJson(field.getValue(), rows.name(field.getKey()));
+      for (Map.Entry<String, JsonElement> field : output.toJson(new ReportJson(model)).entrySet()) {
+        Json.GSON.toJson(field.getValue(), json.name(field.getKey()));
       }
-      rows.endObject();
+      json.endObject();
     }
-    return summary;
   }
 
-  private void print(Path json) throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
-    try (Stream<String> lines = Files.lines(json)) {
-      lines.forEach(line -> out.append(line).append('\n'));
+  private void add(QueryHistory history, JsonWriter json) {
+    // All of its runs may be trials that never began.
+    if (!history.runs().isEmpty()) {
+      QueryReport query = new QueryReport(history);
+      model.add(query);
+      if (output.isJson()) {
+        Json.GSON.toJson(ReportJson.of(query), json);
+      }
     }
-    out.flush();
   }
 
-  private void showProgress(double share, ReportSummary summary) {
+  private void showProgress(double share) {
     if (System.nanoTime() - lastProgress > SECONDS.toNanos(PROGRESS_SECONDS)) {
       lastProgress = System.nanoTime();
       spec.commandLine()
@@ -126,7 +122,7 @@ final class ReportCommand implements Callable<Integer> {
               Locale.ROOT,
               "graft has read %.0f%% of the directory, with %,d queries%n",
               100 * share,
-              summary.count())
+              model.totals.queryCount)
           .flush();
     }
   }

@@ -1,10 +1,14 @@
 package dev.graft.agent.estimator;
 
-import com.google.gson.JsonArray;
+import static java.util.stream.Collectors.toList;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import dev.graft.agent.support.GraftException;
 import dev.graft.api.Cost;
 import dev.graft.api.Estimate;
@@ -15,24 +19,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The JSON that an estimator in another process reads and writes. docs/extending.md defines it. */
 final class EstimatorProtocol {
   private static final int VERSION = 1;
 
+  private static final Gson GSON =
+      new GsonBuilder().disableHtmlEscaping().serializeSpecialFloatingPointValues().create();
+
   private EstimatorProtocol() {}
 
   static String request(Operator spark, Operator comet, Estimate builtIn) {
-    JsonObject costs = new JsonObject();
-    costs.addProperty("spark", builtIn.total().spark());
-    costs.addProperty("comet", builtIn.total().comet());
-    JsonObject request = new JsonObject();
-    request.addProperty("version", VERSION);
-    request.add("builtIn", costs);
-    request.add("spark", plan(spark));
-    request.add("comet", plan(comet));
-    return request.toString();
+    return GSON.toJson(new Request(spark, comet, builtIn));
   }
 
   static Optional<Estimate> reply(String text) {
@@ -52,63 +50,72 @@ final class EstimatorProtocol {
   }
 
   private static double number(JsonObject reply, String name) {
-    @Nullable JsonElement value = reply.get(name);
-    boolean isNumber =
-        value != null && value.isJsonPrimitive() && value.getAsJsonPrimitive().isNumber();
-    if (value == null
-        || !isNumber
-        || value.getAsDouble() < 0
-        || Double.isInfinite(value.getAsDouble())) {
+    JsonElement value = reply.get(name);
+    boolean isNumber = value instanceof JsonPrimitive && ((JsonPrimitive) value).isNumber();
+    double number = isNumber ? reply.get(name).getAsDouble() : -1;
+    if (number < 0 || Double.isInfinite(number)) {
       throw new GraftException("its reply has no number, 0 or more, in \"" + name + "\"");
     }
-    return value.getAsDouble();
+    return number;
   }
 
-  /** A flat list, so that no parser meets a depth that grows with the plan. */
-  private static JsonArray plan(Operator root) {
-    List<Operator> operators = root.flatten();
-    Map<Operator, Integer> positions = new HashMap<>();
-    operators.forEach(operator -> positions.put(operator, positions.size()));
-    JsonArray plan = new JsonArray();
-    for (Operator operator : operators) {
-      JsonObject json = new JsonObject();
-      json.addProperty("name", operator.name());
-      json.addProperty("kind", operator.kind().name());
-      json.addProperty("engine", operator.engine().name());
-      json.addProperty("rows", operator.rows());
-      json.addProperty("bytes", operator.bytes());
-      json.addProperty("tasks", operator.tasks());
-      json.addProperty("partitions", operator.partitions());
-      json.addProperty("files", operator.files());
-      json.addProperty("sizeUnknown", operator.isSizeUnknown());
-      json.addProperty("measured", operator.isMeasured());
-      Map<String, Integer> columns = new TreeMap<>();
-      operator.columns().forEach(column -> columns.merge(column.type().name(), 1, Integer::sum));
-      json.add("columns", counts(columns));
-      Map<String, Integer> expressions = new TreeMap<>();
-      operator.expressions().forEach(expression -> count(expression, expressions));
-      json.add("expressions", counts(expressions));
-      json.add("inputs", positionsOf(operator.inputs(), positions));
-      json.add("subqueries", positionsOf(operator.subqueries(), positions));
-      plan.add(json);
+  static final class Request {
+    final int version = VERSION;
+    final Cost builtIn;
+    final List<Node> spark;
+    final List<Node> comet;
+
+    Request(Operator spark, Operator comet, Estimate builtIn) {
+      this.builtIn = builtIn.total();
+      this.spark = plan(spark);
+      this.comet = plan(comet);
     }
-    return plan;
+
+    /** A flat list, so that no parser meets a depth that grows with the plan. */
+    private static List<Node> plan(Operator root) {
+      List<Operator> operators = root.flatten();
+      Map<Operator, Integer> positions = new HashMap<>();
+      operators.forEach(operator -> positions.put(operator, positions.size()));
+      return operators.stream().map(operator -> new Node(operator, positions)).collect(toList());
+    }
   }
 
-  private static void count(Expression expression, Map<String, Integer> counts) {
-    counts.merge(expression.name(), 1, Integer::sum);
-    expression.arguments().forEach(argument -> count(argument, counts));
-  }
+  static final class Node {
+    final String name;
+    final String kind;
+    final String engine;
+    final double rows;
+    final double bytes;
+    final double tasks;
+    final double partitions;
+    final double files;
+    final boolean sizeUnknown;
+    final boolean measured;
+    final Map<String, Integer> columns = new TreeMap<>();
+    final Map<String, Integer> expressions = new TreeMap<>();
+    final List<Integer> inputs;
+    final List<Integer> subqueries;
 
-  private static JsonObject counts(Map<String, Integer> counts) {
-    JsonObject json = new JsonObject();
-    counts.forEach(json::addProperty);
-    return json;
-  }
+    Node(Operator operator, Map<Operator, Integer> positions) {
+      name = operator.name();
+      kind = operator.kind().name();
+      engine = operator.engine().name();
+      rows = operator.rows();
+      bytes = operator.bytes();
+      tasks = operator.tasks();
+      partitions = operator.partitions();
+      files = operator.files();
+      sizeUnknown = operator.isSizeUnknown();
+      measured = operator.isMeasured();
+      inputs = operator.inputs().stream().map(positions::get).collect(toList());
+      subqueries = operator.subqueries().stream().map(positions::get).collect(toList());
+      operator.columns().forEach(column -> columns.merge(column.type().name(), 1, Integer::sum));
+      operator.expressions().forEach(this::count);
+    }
 
-  private static JsonArray positionsOf(List<Operator> operators, Map<Operator, Integer> positions) {
-    JsonArray json = new JsonArray();
-    operators.forEach(operator -> json.add(positions.get(operator)));
-    return json;
+    private void count(Expression expression) {
+      expressions.merge(expression.name(), 1, Integer::sum);
+      expression.arguments().forEach(this::count);
+    }
   }
 }

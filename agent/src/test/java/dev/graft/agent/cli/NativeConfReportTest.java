@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 /** What the gluten command prints, for a fork that delivers a few keys. */
 class NativeConfReportTest {
@@ -27,6 +28,7 @@ class NativeConfReportTest {
           "spark.gluten.sql.debug", "true",
           "spark.gluten.memory.reservationBlockSize", "16m",
           "spark.hadoop.fs.s3a.session.token", "hunter2",
+          "spark.hadoop.fs.s3a.retry.limit", "",
           "spark.acme.label", "<a & 'b'> {{c}}",
           "spark.sql.shuffle.partitions", "8",
           "spark.graft.enabled", "true");
@@ -36,6 +38,8 @@ class NativeConfReportTest {
   @CsvSource({
     "gluten,",
     "gluten-arrives, spark.gluten.sql.debug",
+    "gluten-unset, spark.hadoop.fs.s3a.endpoint",
+    "gluten-empty, spark.hadoop.fs.s3a.retry.limit",
     "gluten-not-listed, spark.gluten.memory.reservationBlockSize"
   })
   void theJsonAndTheTextAreAsRecorded(String name, String key) throws IOException {
@@ -54,19 +58,24 @@ class NativeConfReportTest {
     KeyExplainer explainer =
         new KeyExplainer(preview, Map.of("spark.sql.shuffle.partitions", "Spark"));
 
-    StringWriter text = new StringWriter();
-    Object json;
-    if (key == null) {
-      NativeConfReport report = new NativeConfReport(preview, explainer);
-      report.print(new PrintWriter(text));
-      json = report.json();
-    } else {
-      NativeKeyReport report = new NativeKeyReport(preview, explainer.explain(key));
-      report.print(new PrintWriter(text));
-      json = report.json();
+    for (String suffix : List.of(".txt", ".json")) {
+      Printing command = new Printing();
+      StringWriter out = new StringWriter();
+      new CommandLine(command)
+          .setOut(new PrintWriter(out))
+          .parseArgs(suffix.equals(".json") ? new String[] {"--json"} : new String[0]);
+      if (key == null) {
+        NativeConfReport.print(preview, explainer, command.output);
+      } else {
+        NativeConfReport.print(preview, explainer.explain(key), command.output);
+      }
+      RecordedOutputTest.assertRecorded(name + suffix, out.toString());
     }
-    RecordedOutputTest.assertRecorded(name + ".txt", text.toString());
-    RecordedOutputTest.assertRecorded(name + ".json", CommandOutput.GSON.toJson(json) + "\n");
+  }
+
+  @CommandLine.Command
+  static final class Printing {
+    @CommandLine.Mixin CommandOutput output;
   }
 
   private record Call(Channel channel, Map<String, String> conf) implements NativeConfCall {

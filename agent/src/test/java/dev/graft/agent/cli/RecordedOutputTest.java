@@ -33,6 +33,7 @@ class RecordedOutputTest {
   @CsvSource({
     "report, report DIR/history -o DIR/page.html",
     "pin, pin DIR/history b02 hash-join",
+    "pin-own, pin DIR/history f060000000000006 big-batches",
     "unpin, unpin DIR/history prices",
     "unpin-nothing, unpin DIR/history join-sales",
     "forget, forget DIR/history prices",

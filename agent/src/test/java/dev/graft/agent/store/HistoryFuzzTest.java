@@ -3,13 +3,13 @@ package dev.graft.agent.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.graft.agent.cli.ReportPage;
 import dev.graft.agent.fuzz.Mutants;
+import dev.graft.agent.report.ReportPage;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.history.HistoryChoice;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.report.QueryReport;
-import dev.graft.engine.report.ReportSummary;
+import dev.graft.engine.report.ReportModel;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -42,7 +42,7 @@ public class HistoryFuzzTest {
             .evidence();
     assertThat(evidence).doesNotContain("NaN", "Infinity");
     if (!history.runs().isEmpty()) {
-      ReportSummary summary = new ReportSummary();
+      ReportModel summary = new ReportModel();
       summary.add(new QueryReport(history));
       assertThat(ReportPage.of(summary, "history"))
           .doesNotContain("NaN%", "NaN s", "\"NaN", "<hostile");

@@ -2,9 +2,7 @@ package dev.graft.engine.report;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
-import static java.util.stream.Collectors.toList;
 
-import com.google.auto.value.AutoValue;
 import dev.graft.config.Setting;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
@@ -15,17 +13,14 @@ import dev.graft.engine.history.QuerySavings;
 import dev.graft.engine.history.Run;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** A change of settings, and what it would have gained for one query in the runs that are kept. */
-@AutoValue
-public abstract class Advice {
+public final class Advice {
   /** A smaller gain is within the noise. */
   private static final double LEAST_SHARE = 0.02;
 
   /** Advice is ranked by this, and then by its time. */
-  public enum Gain {
+  enum Gain {
     /** The query's rows are known to be wrong. */
     RIGHT_ANSWER,
     /** The time is that of its failed runs. */
@@ -35,135 +30,107 @@ public abstract class Advice {
     CHECKED_ANSWER
   }
 
-  Advice() {}
+  final String title;
+
+  /** As {@code spark-defaults.conf} and Graft's own file take them. */
+  final List<String> lines;
+
+  final Gain gain;
+  final double gainMillis;
+  final String basis;
+
+  private Advice(String title, List<String> lines, Gain gain, double gainMillis) {
+    this.title = title;
+    this.lines = lines;
+    this.gain = gain;
+    this.gainMillis = gainMillis;
+    basis = isMeasured() ? "measured" : "estimated";
+  }
 
   /** Takes a query whose last run shows the job's settings. */
   static List<Advice> of(QuerySavings savings, List<Problem> problems) {
-    QueryHistory history = savings.history();
-    Run last = history.runs().get(history.runs().size() - 1);
+    QueryHistory history = savings.history;
     List<Advice> advice = new ArrayList<>();
-    if (last.basis() == DecisionBasis.PIN || history.pin().isPresent()) {
+    if (savings.last.basis() == DecisionBasis.PIN || history.pin().isPresent()) {
       return advice;
     }
-    boolean isObserved = last.basis() == DecisionBasis.OBSERVE;
+    boolean isObserved = savings.last.basis() == DecisionBasis.OBSERVE;
     List<String> choose =
         isObserved ? singletonList(EngineKeys.MODE.key() + " choose") : emptyList();
-    List<String> features = history.details().map(QueryDetails::features).orElse(emptyList());
-    BiFunction<Setting<?>, List<String>, List<String>> turnOn =
-        (feature, others) ->
-            Stream.concat(
-                    features.contains(feature.key())
-                        ? Stream.empty()
-                        : Stream.of(feature.key() + " true"),
-                    others.stream())
-                .collect(toList());
+    QueryDetails details = QueryReport.detailsOf(history);
 
-    if (isObserved
-        && problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.DIFFERENCE)) {
-      advice.add(
-          new AutoValue_Advice(
-              "Let Graft run queries with wrong rows on Spark",
-              choose,
-              Gain.RIGHT_ANSWER,
-              0,
-              true));
+    if (problems.stream().anyMatch(problem -> problem.kind == Problem.Kind.DIFFERENCE)) {
+      String title = "Let Graft run queries with wrong rows on Spark";
+      advice.add(new Advice(title, choose, Gain.RIGHT_ANSWER, 0));
     }
     double failed = rescuableMillis(history);
     if (failed > 0) {
-      advice.add(
-          new AutoValue_Advice(
-              "Turn on retry, so that a query that fails on Comet runs again on Spark",
-              turnOn.apply(EngineKeys.RETRY, choose),
-              Gain.RESCUE,
-              failed,
-              true));
+      String title = "Turn on retry, so that a query that fails on Comet runs again on Spark";
+      advice.add(new Advice(title, turnOn(EngineKeys.RETRY, details, choose), Gain.RESCUE, failed));
     }
     if (savings.wouldChange()) {
       advice.add(
-          new AutoValue_Advice(
-              "Let Graft choose the engine", choose, Gain.TIME, savings.wouldSaveMillis(), false));
+          new Advice("Let Graft choose the engine", choose, Gain.TIME, savings.wouldSaveMillis()));
     }
     double kept = 1;
-    for (QueryDetails.UnusedSwitch unused :
-        history.details().map(QueryDetails::unusedSwitches).orElse(emptyList())) {
+    for (QueryDetails.UnusedSwitch unused : details.unusedSwitches()) {
       if (unused.veto().isEmpty()) {
         kept *= 1 - unused.gain();
       } else {
-        advice.add(
-            new AutoValue_Advice(
-                "Set Comet's switch "
-                    + unused.name()
-                    + " yourself, around these queries only, if their results may change. Graft will not, because "
-                    + unused.veto(),
-                unused.settings().entrySet().stream()
-                    .map(each -> each.getKey() + " " + each.getValue())
-                    .collect(toList()),
-                Gain.TIME,
-                unused.gain() * millisOnStock(history),
-                false));
+        advice.add(setByHand(unused, savings.millisOnStock()));
       }
     }
-    advice.add(
-        new AutoValue_Advice(
-            "Turn on tuning",
-            turnOn.apply(EngineKeys.TUNING, choose),
-            Gain.TIME,
-            (1 - kept) * millisOnStock(history),
-            false));
+    List<String> tune = turnOn(EngineKeys.TUNING, details, choose);
+    advice.add(new Advice("Turn on tuning", tune, Gain.TIME, (1 - kept) * savings.millisOnStock()));
     if (history.verifications().isEmpty()
         && history.runs().stream().anyMatch(Advice::hasUncheckedRows)) {
-      advice.add(
-          new AutoValue_Advice(
-              "Turn on verification, which checks Comet's answers against Spark's",
-              turnOn.apply(EngineKeys.VERIFY, emptyList()),
-              Gain.CHECKED_ANSWER,
-              0,
-              false));
+      String title = "Turn on verification, which checks Comet's answers against Spark's";
+      List<String> verify = turnOn(EngineKeys.VERIFY, details, emptyList());
+      advice.add(new Advice(title, verify, Gain.CHECKED_ANSWER, 0));
     }
+    double least = LEAST_SHARE * savings.millis();
     advice.removeIf(
-        each ->
-            each.lines().isEmpty()
-                || (each.gain() == Gain.TIME && each.millis() <= LEAST_SHARE * savings.millis()));
+        each -> each.lines.isEmpty() || (each.gain == Gain.TIME && each.gainMillis <= least));
     return advice;
   }
 
-  static double millisOnStock(QueryHistory history) {
-    return history.runs().stream()
-        .filter(
-            run ->
-                run.outcome() == Run.Outcome.FINISHED
-                    && run.candidate().equals(Candidate.COMET.name()))
-        .mapToDouble(Run::millis)
-        .sum();
+  boolean isMeasured() {
+    return gain == Gain.RIGHT_ANSWER || gain == Gain.RESCUE;
   }
 
-  public abstract String title();
+  private static List<String> turnOn(Setting<?> feature, QueryDetails details, List<String> also) {
+    List<String> lines = new ArrayList<>(also);
+    if (!details.features().contains(feature.key())) {
+      lines.add(0, feature.key() + " true");
+    }
+    return lines;
+  }
 
-  /** As {@code spark-defaults.conf} and Graft's own file take them. */
-  public abstract List<String> lines();
-
-  public abstract Gain gain();
-
-  public abstract double millis();
-
-  public abstract boolean isMeasured();
+  private static Advice setByHand(QueryDetails.UnusedSwitch unused, double millisOnStock) {
+    String title =
+        String.format(
+            "Set Comet's switch %s yourself, around these queries only, if their results may change. Graft will not, because %s",
+            unused.name(), unused.veto());
+    List<String> lines = new ArrayList<>();
+    unused.settings().forEach((key, value) -> lines.add(key + " " + value));
+    return new Advice(title, lines, Gain.TIME, unused.gain() * millisOnStock);
+  }
 
   /** A query that also fails on Spark, or that may not run there, is beyond a retry. */
   private static double rescuableMillis(QueryHistory history) {
-    List<Run> failed =
-        history.runs().stream()
-            .filter(run -> run.outcome() == Run.Outcome.FAILED)
-            .collect(toList());
-    return failed.stream().anyMatch(run -> run.candidate().equals(Candidate.SPARK.name()))
-        ? 0
-        : failed.stream()
-            .filter(
-                run ->
-                    run.failure().isPresent()
-                        && !run.engine().equals("spark")
-                        && (run.sparkVeto().isEmpty() || run.sparkVeto().equals("row_order")))
-            .mapToDouble(run -> Math.max(1, run.lostMillis()))
-            .sum();
+    double millis = 0;
+    for (Run run : history.runs()) {
+      if (run.outcome() == Run.Outcome.FAILED) {
+        if (run.candidate().equals(Candidate.SPARK.name())) {
+          return 0;
+        }
+        boolean mayMove = run.sparkVeto().isEmpty() || run.sparkVeto().equals("row_order");
+        if (mayMove && run.failure().isPresent() && !run.engine().equals("spark")) {
+          millis += Math.max(1, run.lostMillis());
+        }
+      }
+    }
+    return millis;
   }
 
   private static boolean hasUncheckedRows(Run run) {

@@ -1,93 +1,54 @@
 package dev.graft.engine.report;
 
-import static java.util.stream.Collectors.toList;
-
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.QuerySavings;
 import dev.graft.engine.history.Run;
 import dev.graft.engine.history.Verification;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
 
-/**
- * What Graft has gained against stock Comet after all that it has cost. Each part may be negative.
- */
+/** What Graft has gained against stock Comet after all that it has cost. */
 public final class NetGain {
-  public static final NetGain NONE = new NetGain(new EnumMap<>(Part.class), 0);
+  /** The sum of the parts, each of which may be negative. */
+  double millis;
 
-  /** The share by which an estimated time on the other engine is typically off. */
-  private static final double ESTIMATE_ERROR = 0.3;
+  /** Two deviations of the measured part. */
+  double uncertaintyMillis;
 
-  /** The parts add up to the whole. */
-  public enum Part {
-    MEASURED,
-    ESTIMATED,
-    TRIALS,
-    RETRIES,
-    FAILURES,
-    VERIFICATION,
-    PLANNING
-  }
+  double measuredMillis;
+  double retriesMillis;
+  double failuresMillis;
+  double verificationMillis;
+  double planningMillis;
 
-  private final Map<Part, Double> parts;
-  private final double variance;
+  NetGain() {}
 
-  private NetGain(Map<Part, Double> parts, double variance) {
-    this.parts = parts;
-    this.variance = variance;
-  }
-
-  static NetGain of(QuerySavings savings) {
-    Map<Part, Double> parts = new EnumMap<>(Part.class);
-    List<Run> runs = savings.history().runs();
-    double measured = 0;
+  NetGain(QuerySavings savings) {
+    QueryHistory history = savings.history;
+    double compared = 0;
     int comparisons = 0;
-    double estimateError = 0;
-    for (int index = 0; index < runs.size(); index++) {
-      Run run = runs.get(index);
-      parts.merge(Part.PLANNING, -run.planningMillis(), Double::sum);
-      if (Problem.isRetried(savings.history(), index)) {
-        parts.merge(Part.RETRIES, -run.lostMillis(), Double::sum);
+    for (int index = 0; index < history.runs().size(); index++) {
+      Run run = history.runs().get(index);
+      planningMillis -= run.planningMillis();
+      if (Problem.isRetried(history, index)) {
+        retriesMillis -= run.lostMillis();
       } else if (isGraftsDoing(run) && run.outcome() == Run.Outcome.FAILED) {
-        parts.merge(Part.FAILURES, -run.lostMillis(), Double::sum);
+        failuresMillis -= run.lostMillis();
       } else if (isGraftsDoing(run) && run.outcome() == Run.Outcome.FINISHED) {
         OptionalDouble onComet = savings.onComet(run);
-        double gain = onComet.orElse(estimatedOnComet(run)) - run.millis();
-        parts.merge(
-            run.basis() == DecisionBasis.TRIAL
-                ? Part.TRIALS
-                : onComet.isPresent() ? Part.MEASURED : Part.ESTIMATED,
-            gain,
-            Double::sum);
-        measured += onComet.orElse(0);
-        comparisons += onComet.isPresent() ? 1 : 0;
-        // A switch's gain may be off by as much as itself. The same error is in every run.
-        estimateError +=
-            onComet.isPresent()
-                ? 0
-                : Math.min(
-                    ESTIMATE_ERROR * estimatedOnComet(run),
-                    isOnSpark(run) ? Double.MAX_VALUE : Math.abs(gain));
+        if (onComet.isPresent()) {
+          measuredMillis += onComet.getAsDouble() - run.millis();
+          compared += onComet.getAsDouble();
+          comparisons++;
+        }
       }
     }
-    parts.put(Part.VERIFICATION, -verificationMillis(savings.history()));
-    long baselines =
-        runs.stream()
-            .filter(
-                run ->
-                    run.outcome() == Run.Outcome.FINISHED
-                        && run.candidate().equals(Candidate.COMET.name()))
-            .count();
-    double noise =
-        comparisons == 0
-            ? 0
-            : savings.noise() * measured * Math.sqrt(1.0 / comparisons + 1.0 / (double) baselines);
-    return new NetGain(parts, noise * noise + estimateError * estimateError);
+    verificationMillis =
+        -tasksAtOnce(history)
+            * history.verifications().stream().mapToDouble(Verification::millis).sum();
+    millis = measuredMillis + retriesMillis + failuresMillis + verificationMillis + planningMillis;
+    uncertaintyMillis = comparisons == 0 ? 0 : 2 * savings.noise(comparisons) * compared;
   }
 
   /**
@@ -95,51 +56,29 @@ public final class NetGain {
    */
   static boolean isGraftsDoing(Run run) {
     return !run.candidate().equals(Candidate.COMET.name())
-        && Stream.of(
-                DecisionBasis.PIN,
-                DecisionBasis.OBSERVE,
-                DecisionBasis.FAILURE,
-                DecisionBasis.RETRY)
-            .noneMatch(run.basis()::equals);
+        && run.basis() != DecisionBasis.PIN
+        && run.basis() != DecisionBasis.OBSERVE
+        && run.basis() != DecisionBasis.FAILURE
+        && run.basis() != DecisionBasis.RETRY;
+  }
+
+  void add(NetGain other) {
+    millis += other.millis;
+    uncertaintyMillis = Math.hypot(uncertaintyMillis, other.uncertaintyMillis);
+    measuredMillis += other.measuredMillis;
+    retriesMillis += other.retriesMillis;
+    failuresMillis += other.failuresMillis;
+    verificationMillis += other.verificationMillis;
+    planningMillis += other.planningMillis;
   }
 
   /** Verification is timed by the clock, and runs by their tasks. */
-  static double verificationMillis(QueryHistory history) {
-    List<Run> timed =
-        history.runs().stream().filter(run -> run.elapsedMillis() > 0).collect(toList());
-    double tasksAtOnce =
-        timed.isEmpty()
-            ? 1
-            : timed.stream().mapToDouble(Run::millis).sum()
-                / timed.stream().mapToDouble(Run::elapsedMillis).sum();
-    return tasksAtOnce * history.verifications().stream().mapToDouble(Verification::millis).sum();
-  }
-
-  public double millis() {
-    return parts.values().stream().mapToDouble(Double::doubleValue).sum();
-  }
-
-  public double millis(Part part) {
-    return parts.getOrDefault(part, 0.0);
-  }
-
-  /** Two deviations. */
-  public double uncertaintyMillis() {
-    return 2 * Math.sqrt(variance);
-  }
-
-  NetGain plus(NetGain other) {
-    Map<Part, Double> sum = new EnumMap<>(parts);
-    other.parts.forEach((part, millis) -> sum.merge(part, millis, Double::sum));
-    return new NetGain(sum, variance + other.variance);
-  }
-
-  private static double estimatedOnComet(Run run) {
-    double ratio = isOnSpark(run) ? run.estimate() : run.relativeCost();
-    return ratio > 0 ? run.millis() / ratio : run.millis();
-  }
-
-  private static boolean isOnSpark(Run run) {
-    return run.candidate().equals(Candidate.SPARK.name());
+  private static double tasksAtOnce(QueryHistory history) {
+    double elapsed = history.runs().stream().mapToDouble(Run::elapsedMillis).sum();
+    double tasks =
+        history.runs().stream()
+            .mapToDouble(run -> run.elapsedMillis() > 0 ? run.millis() : 0)
+            .sum();
+    return elapsed > 0 ? tasks / elapsed : 1;
   }
 }

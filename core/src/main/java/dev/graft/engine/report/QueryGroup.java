@@ -1,51 +1,64 @@
 package dev.graft.engine.report;
 
 import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /** The queries that one piece of advice, or one reason for a fallback, is about. */
 public final class QueryGroup<T> {
   private static final int MAX_LISTED = 20;
+  private static final int MAX_NAMED = 5;
 
   public final T subject;
-  private final Ranking<Member> members =
-      new Ranking<>(MAX_LISTED, comparingDouble(member -> -member.millis));
-  private int count;
-  private double millis;
+  public int queryCount;
+  public double millis;
+
+  private final NavigableSet<Member> costliest =
+      new TreeSet<>(
+          comparingDouble((Member each) -> -each.millis).thenComparing(each -> each.fingerprint));
 
   QueryGroup(T subject) {
     this.subject = subject;
   }
 
   void add(QueryReport query, double ownMillis) {
-    members.add(new Member(query.history.query().toString(), query.label(), ownMillis));
-    count++;
+    queryCount++;
     millis += ownMillis;
+    costliest.add(new Member(query, ownMillis));
+    if (costliest.size() > MAX_LISTED) {
+      costliest.pollLast();
+    }
   }
 
-  /** Those with the most time. */
-  public List<Member> members() {
-    return members.list();
+  /** Those of the queries with the most time. */
+  public List<String> fingerprints() {
+    return costliest.stream().map(each -> each.fingerprint).collect(toList());
   }
 
-  public int count() {
-    return count;
+  String named() {
+    return costliest.stream()
+        .limit(MAX_NAMED)
+        .map(each -> each.label + " (" + each.fingerprint + ")")
+        .collect(joining(", "));
   }
 
-  public double millis() {
-    return millis;
+  int unnamed() {
+    return Math.max(0, queryCount - MAX_NAMED);
   }
 
   /** One query, without its history. */
-  public static final class Member {
-    public final String fingerprint;
-    public final String label;
-    public final double millis;
+  private static final class Member {
+    final String fingerprint;
+    final String label;
+    final double millis;
 
-    Member(String fingerprint, String label, double millis) {
-      this.fingerprint = fingerprint;
-      this.label = label;
+    Member(QueryReport query, double millis) {
+      fingerprint = query.fingerprint;
+      label = query.label;
       this.millis = millis;
     }
   }

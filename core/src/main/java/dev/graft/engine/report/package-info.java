@@ -1,4 +1,7 @@
-/** What the report says of each query, and of all together. */
+/**
+ * What the report says of each query, and of all together. The JSON and the templates read these
+ * classes by reflection, so the names of their fields are those that docs/report.md defines.
+ */
 @NullMarked
 package dev.graft.engine.report;
 

@@ -12,37 +12,23 @@ class QuerySavingsTest {
   private final List<Run> runs = new ArrayList<>();
 
   @Test
-  void aSavingIsMeasuredForTheRunsOwnInput() {
+  void theTimeOnCometIsScaledToTheRunsOwnInput() {
     add(run("comet", DecisionBasis.ESTIMATE, 1000));
     add(run("spark", DecisionBasis.HISTORY, 1500).inputBytes(2e9));
-    assertThat(savings().savedMillis()).isCloseTo(500, within(1e-6));
-    assertThat(savings().estimatedSavedMillis()).isZero();
+    assertThat(savings().onComet(savings().last)).hasValueCloseTo(2000.0, within(1e-6));
   }
 
   @Test
-  void aLossIsShownAsOne() {
-    add(run("comet", DecisionBasis.TRIAL, 1000));
-    add(run("spark", DecisionBasis.ESTIMATE, 1200));
-    assertThat(savings().savedMillis()).isCloseTo(-200, within(1e-6));
-  }
-
-  @Test
-  void withNoRunOnCometASavingIsOnlyAnEstimate() {
+  void withNoRunOnCometThereIsNothingToCompareWith() {
     add(run("spark", DecisionBasis.ESTIMATE, 1000));
-    assertThat(savings().savedMillis()).isZero();
-    assertThat(savings().estimatedSavedMillis()).isEqualTo(1000);
+    assertThat(savings().onComet(savings().last)).isEmpty();
     assertThat(savings().choice()).isEqualTo("spark");
   }
 
   @Test
-  void aPinIsNoneOfGraftsDoing() {
+  void aPinnedEngineStaysTheChoice() {
     add(run("comet", DecisionBasis.PIN, 1000));
-    add(run("spark", DecisionBasis.PIN, 500));
-    assertThat(
-            savings().savedMillis()
-                + savings().estimatedSavedMillis()
-                + savings().wouldSaveMillis())
-        .isZero();
+    assertThat(savings().choice()).isEqualTo("comet");
     assertThat(savings().reason()).startsWith("Pinned");
   }
 
@@ -52,7 +38,6 @@ class QuerySavingsTest {
     add(run("comet", DecisionBasis.OBSERVE, 1000));
 
     assertThat(savings().wouldChange()).isFalse();
-    assertThat(savings().wouldSaveMillis()).isZero();
   }
 
   @Test
@@ -64,7 +49,6 @@ class QuerySavingsTest {
     add(run("comet", DecisionBasis.OBSERVE, 1000));
 
     assertThat(savings().wouldChange()).isTrue();
-    assertThat(savings().wasObserved()).isTrue();
     assertThat(savings().choice()).isEqualTo("comet");
     assertThat(savings().reason())
         .startsWith("Observed only. Comet's speed-up is estimated at 0.50");
@@ -78,16 +62,7 @@ class QuerySavingsTest {
       add(run("comet", DecisionBasis.ESTIMATE, run < 7 ? 9000 : 1000));
     }
     add(run("spark", DecisionBasis.HISTORY, 600));
-    assertThat(savings().savedMillis()).isCloseTo(400, within(1e-6));
-  }
-
-  @Test
-  void aFailedTrialIsAllLoss() {
-    add(run("spark", DecisionBasis.ESTIMATE, 1000));
-    add(run("comet", DecisionBasis.TRIAL, 1300));
-    add(run("other", DecisionBasis.TRIAL, 400).outcome(Run.Outcome.FAILED));
-    assertThat(savings().exploringMillis()).isEqualTo(1700);
-    assertThat(savings().exploringExtraMillis()).isCloseTo(700, within(1e-6));
+    assertThat(savings().onComet(savings().last)).hasValueCloseTo(1000.0, within(1e-6));
   }
 
   private QuerySavings savings() {

@@ -29,27 +29,56 @@ class QueryReportTest {
     add(run("other", DecisionBasis.TRIAL, 200).outcome(Run.Outcome.FAILED).failure(FAILURE));
 
     NetGain net = report().net;
-    assertThat(net.millis()).isCloseTo(-10 - 700 + 400 - 200, within(1e-6));
-    assertThat(net.uncertaintyMillis()).isBetween(100.0, 1000.0);
+    assertThat(net.millis).isCloseTo(-10 - 700 + 400 - 200, within(1e-6));
+    assertThat(net.measuredMillis).isCloseTo(-700 + 400, within(1e-6));
+    assertThat(net.uncertaintyMillis).isBetween(100.0, 1000.0);
     assertThat(report().problems)
-        .map(problem -> problem.kind() + " " + problem.isCausedByGraft())
+        .map(problem -> problem.kind + " " + problem.causedByGraft)
         .containsExactly("FAILURE true", "EXCLUSION true");
   }
 
   @Test
-  void aSwitchWithNoRunOnStockCometCountsAsAnEstimate() {
+  void withNoRunOnStockCometNoGainIsClaimed() {
     add(run("top-k", DecisionBasis.ESTIMATE, 800).relativeCost(0.8));
-    assertThat(report().net.millis(NetGain.Part.ESTIMATED)).isCloseTo(200, within(1e-6));
-    assertThat(report().net.uncertaintyMillis()).isCloseTo(400, within(1e-6));
+    assertThat(report().net.millis).isZero();
+    assertThat(report().net.uncertaintyMillis).isZero();
+  }
+
+  @Test
+  void aPinnedEngineIsNoneOfGraftsDoing() {
+    add(run("comet", DecisionBasis.PIN, 1000));
+    add(run("spark", DecisionBasis.PIN, 500));
+    assertThat(report().net.millis).isZero();
+    assertThat(report().advice).isEmpty();
+  }
+
+  @Test
+  void theModelCountsAllQueriesAndKeepsTheCostliest() {
+    ReportModel model = new ReportModel();
+    for (int shape = 1; shape <= 1500; shape++) {
+      runs.clear();
+      add(run("comet", DecisionBasis.ESTIMATE, Math.floorDiv(shape, 2)).engine("comet"));
+      model.add(
+          new QueryReport(QueryHistory.of(QueryFingerprint.of(shape, 1), "job", List.of(), runs)));
+    }
+    assertThat(model.totals.queryCount).isEqualTo(1500);
+    assertThat(model.queries).hasSize(1000);
+    assertThat(model.queries.first().millis).isEqualTo(750);
+    assertThat(model.queries.last().millis).isEqualTo(250);
+    assertThat(model.advice())
+        .singleElement()
+        .satisfies(
+            group -> assertThat(group.queryCount).isEqualTo(1500),
+            group -> assertThat(group.fingerprints()).hasSize(20));
   }
 
   @Test
   void aRetryCostsItsFirstAttempt() {
     add(run("comet", DecisionBasis.ESTIMATE, 300).outcome(Run.Outcome.FAILED).failure(FAILURE));
     add(run("spark", DecisionBasis.RETRY, 1000));
-    assertThat(report().net.millis()).isEqualTo(-300);
+    assertThat(report().net.millis).isEqualTo(-300);
     assertThat(report().problems)
-        .map(Problem::kind)
+        .map(problem -> problem.kind)
         .containsExactly(Problem.Kind.RETRY, Problem.Kind.EXCLUSION);
   }
 
@@ -57,7 +86,7 @@ class QueryReportTest {
   void retryIsNotAdvisedForAQueryThatFailsOnSparkToo() {
     add(run("comet", DecisionBasis.ESTIMATE, 300).outcome(Run.Outcome.FAILED).failure(FAILURE));
     assertThat(report().advice)
-        .flatMap(Advice::lines)
+        .flatMap(advice -> advice.lines)
         .containsExactly("spark.graft.retry.enabled true");
     add(run("spark", DecisionBasis.FAILURE, 300).outcome(Run.Outcome.FAILED).failure(FAILURE));
     assertThat(report().advice).isEmpty();
@@ -78,8 +107,8 @@ class QueryReportTest {
         .singleElement()
         .satisfies(
             advice -> {
-              assertThat(advice.lines()).containsExactly("spark.comet.convert.csv.enabled true");
-              assertThat(advice.millis()).isCloseTo(300, within(1e-6));
+              assertThat(advice.lines).containsExactly("spark.comet.convert.csv.enabled true");
+              assertThat(advice.gainMillis).isCloseTo(300, within(1e-6));
             });
   }
 

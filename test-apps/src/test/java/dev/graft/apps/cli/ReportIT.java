@@ -53,11 +53,8 @@ class ReportIT {
 
     assertThat(page)
         .contains("Queries with runs in format 1 only: 2. They lack")
-        .contains(
-            "<dt>Net</dt><dd><b>12.0 s</b>",
-            "<dt>Saved, measured</dt><dd>4.0 s</dd>",
-            "<dt>Trials</dt><dd>8.0 s</dd>")
-        .contains("Let Graft choose the engine.</b> It would have saved 10.0 s (estimated)")
+        .contains("<dt>Net</dt><dd><b>12.0 s</b>", "<dt>Saved, measured</dt><dd>12.0 s</dd>")
+        .contains("Let Graft choose the engine.</b>\nIt would have saved 10.0 s (estimated)")
         .contains("<dd>hash-join</dd>", "comet took 1.80 times as long")
         .contains(
             "<b>"

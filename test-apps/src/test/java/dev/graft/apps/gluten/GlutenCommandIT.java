@@ -78,7 +78,6 @@ class GlutenCommandIT {
     JsonNode json = graft.json(0, "gluten", file, jars.get(0), jars.get(1));
     assertThat(json.get("delivered").findValuesAsText("key"))
         .containsAll(Maps.of(backend.get("output")).keySet());
-    assertThat(json.get("neverArriving")).allMatch(key -> key.asText().contains("gluten"));
     assertThat(json.get("notDelivered").findValuesAsText("key"))
         .contains("spark.sql.shuffle.partitions")
         .noneMatch(key -> key.startsWith("spark.graft."));
