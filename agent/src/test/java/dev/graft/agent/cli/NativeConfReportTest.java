@@ -38,8 +38,7 @@ class NativeConfReportTest {
   @CsvSource({
     "gluten,",
     "gluten-arrives, spark.gluten.sql.debug",
-    "gluten-unset, spark.hadoop.fs.s3a.endpoint",
-    "gluten-empty, spark.hadoop.fs.s3a.retry.limit",
+    "gluten-covered, spark.sql.legacy.sizeOfNull",
     "gluten-not-listed, spark.gluten.memory.reservationBlockSize"
   })
   void theJsonAndTheTextAreAsRecorded(String name, String key) throws IOException {
