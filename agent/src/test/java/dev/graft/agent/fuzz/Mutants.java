@@ -1,10 +1,11 @@
 package dev.graft.agent.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 
 /** Seeded damage to good input, for the targets that Jazzer explores at length. */
 public final class Mutants {
@@ -28,11 +29,23 @@ public final class Mutants {
           "\0",
           "\u00E9");
 
+  /** Reads one input, and checks what comes of it. */
+  public interface Target {
+    boolean accepts(byte[] input) throws IOException;
+  }
+
   private Mutants() {}
 
-  public static Stream<byte[]> of(String good) {
+  /**
+   * Some mutants must be accepted, or a reader that refuses everything would pass, and some not.
+   */
+  public static void check(String good, int count, Target target) throws IOException {
     Random random = new Random(1);
-    return Stream.generate(() -> damage(good, random)).limit(1000);
+    int accepted = 0;
+    for (int index = 0; index < count; index++) {
+      accepted += target.accepts(damage(good, random)) ? 1 : 0;
+    }
+    assertThat(accepted).as("the mutants that were accepted").isBetween(5, count - 5);
   }
 
   private static byte[] damage(String good, Random random) {

@@ -16,25 +16,39 @@ import org.junit.jupiter.api.Test;
 
 public class HistoryFuzzTest {
 
+  private static final String SEED =
+      new String(
+              HistoryJson.write(
+                  Histories.of(Histories.QUERY, "a")
+                      .mergedInto(Histories.of(Histories.QUERY, "b"))),
+              UTF_8)
+          .replace("nightly", "<hostile>");
+
+  @Test
+  void theSeedGivesItsRuns() throws IOException {
+    QueryHistory history = HistoryJson.read(Histories.QUERY, SEED.getBytes(UTF_8)).history;
+    assertThat(Histories.ids(history)).containsExactlyInAnyOrder("a", "b");
+    assertThat(history.runs())
+        .allMatch(run -> run.candidate().equals("comet") && run.millis() == 1200);
+  }
+
   @Test
   void aFileIsRefusedOrCanBeDecidedOnReportedAndWrittenAgain() throws IOException {
-    QueryHistory two =
-        Histories.of(Histories.QUERY, "a").mergedInto(Histories.of(Histories.QUERY, "b"));
-    for (byte[] input :
-        Mutants.of(new String(HistoryJson.write(two), UTF_8).replace("nightly", "<hostile>"))
-            .toList()) {
-      fuzzerTestOneInput(input);
-    }
+    Mutants.check(SEED, 1000, HistoryFuzzTest::accepts);
   }
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    accepts(input);
+  }
+
+  private static boolean accepts(byte[] input) throws IOException {
     QueryHistory history;
     try {
       history = HistoryJson.read(Histories.QUERY, input).history;
     } catch (IOException refused) {
       assertThat(refused)
           .hasMessageMatching("it is (incomplete, or not a history|of format -?\\d+, and .*)");
-      return;
+      return false;
     }
     String evidence =
         new HistoryChoice(history, 1, 1)
@@ -53,5 +67,6 @@ public class HistoryFuzzTest {
             (written, read) -> Math.abs(written - read) <= 0.5 || written >= Long.MAX_VALUE,
             Double.class)
         .isEqualTo(history);
+    return !history.runs().isEmpty();
   }
 }

@@ -22,9 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** With no correction, the registry alone gives what stock Gluten was recorded to give. */
 class RecordedCallsTest {
@@ -45,17 +46,28 @@ class RecordedCallsTest {
           "spark.gluten.velox.fs.s3a.retry.mode", "legacy",
           "spark.sql.session.timeZone", "UTC");
 
+  /** The digest of the configuration classes of each Gluten that was recorded. */
+  private static final Map<String, String> DIGESTS =
+      Map.of(
+          "1.2.1", "06712aa069b57236",
+          "1.3.0", "45b023c65260920d",
+          "1.4.0", "0041b90552559879",
+          "1.5.0", "7427970e204b4cdf",
+          "1.6.0", "b44851019f20cb1a",
+          "main", "393639ce78fd6091");
+
+  static Stream<String> recordings() {
+    return Stream.of(RECORDINGS.toFile().list())
+        .filter(file -> file.matches("gluten-.*\\.jsonl"))
+        .map(file -> file.replaceAll("^gluten-|\\.jsonl$", ""));
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "1.2.1, 1.2.1, 06712aa069b57236",
-    "1.3.0, 1.3.0, 45b023c65260920d",
-    "1.4.0, 1.4.0, 0041b90552559879",
-    "1.5.0, 1.5.0, 7427970e204b4cdf",
-    "1.6.0, 1.6.0, b44851019f20cb1a",
-    "main, 1.7.0-SNAPSHOT, 393639ce78fd6091"
-  })
-  void everyCallIsEqual(String name, String version, String digest) throws IOException {
-    GlutenBuild build = GlutenBuild.of(version, List.of(digest));
+  @MethodSource("recordings")
+  void everyCallIsEqual(String name) throws IOException {
+    assertThat(DIGESTS).containsKey(name);
+    GlutenBuild build =
+        GlutenBuild.of(name.replace("main", "1.7.0-SNAPSHOT"), List.of(DIGESTS.get(name)));
     Gson json = new Gson();
     Map<List<?>, List<Recorded>> byState =
         Files.readAllLines(RECORDINGS.resolve("gluten-" + name + ".jsonl")).stream()
