@@ -40,8 +40,8 @@ class GlutenFaultsIT {
             .conf("spark.graft.gluten.declare.spark.acme.size", "modifiable, bytes")
             .run(Job.class);
 
-    System.out.println("Faults that struck: " + job.text());
-    assertThat(Integer.parseInt(job.text())).isGreaterThan(300);
+    System.out.println("Methods that a fault struck: " + job.text());
+    assertThat(Integer.parseInt(job.text())).isGreaterThan(100);
     assertThat(job.log()).doesNotHaveDuplicates().hasSizeLessThan(50);
   }
 
@@ -74,12 +74,17 @@ class GlutenFaultsIT {
             }
           };
       // The advice at a method's exit is one assignment, in which nothing can fail.
-      for (String method : FaultInjector.reachedBy(work, "(?!.*ConfAdvice\\.exit).*")) {
+      for (String method :
+          FaultInjector.reachedBy(work).stream()
+              .map(FaultInjector.Call::method)
+              .distinct()
+              .filter(each -> !each.endsWith("ConfAdvice.exit"))
+              .toList()) {
         for (FaultInjector.Fault fault : FaultInjector.Fault.values()) {
           FaultInjector.inject(method, fault, work);
         }
       }
-      System.out.println(FaultInjector.injected());
+      System.out.println(FaultInjector.struck().size());
     }
 
     private static Map<String, String> call(Object config, String method, String backend)

@@ -1,5 +1,8 @@
 package dev.graft.apps.harness;
 
+import static net.bytebuddy.matcher.ElementMatchers.any;
+import static net.bytebuddy.matcher.ElementMatchers.none;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,54 +10,52 @@ import java.util.Collections;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
-import org.apache.xbean.asm9.ClassReader;
-import org.apache.xbean.asm9.ClassVisitor;
-import org.apache.xbean.asm9.ClassWriter;
-import org.apache.xbean.asm9.MethodVisitor;
-import org.apache.xbean.asm9.Opcodes;
-import org.apache.xbean.asm9.Type;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.AsmVisitorWrapper;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.dynamic.scaffold.MethodGraph;
+import net.bytebuddy.pool.TypePool;
 
 /** Makes each of Graft's own methods call {@link FaultInjector#pass} first. */
-final class FaultInjectingJar extends ClassVisitor {
-  private final String type;
+final class FaultInjectingJar {
+  private static final String OWN_CLASS = "dev/graft/(?!shaded).*(?<!package-info)\\.class";
 
-  private FaultInjectingJar(String type, ClassVisitor next) {
-    super(Opcodes.ASM9, next);
-    this.type = type;
-  }
+  private FaultInjectingJar() {}
 
   static Path copy(Path jar, Path copy) throws IOException {
+    ByteBuddy weaver =
+        new ByteBuddy().with(MethodGraph.Compiler.ForDeclaredMethods.INSTANCE).ignore(none());
+    AsmVisitorWrapper advice = Advice.to(PassAdvice.class).on(any());
     try (JarFile input = new JarFile(jar.toFile());
         JarOutputStream output = new JarOutputStream(Files.newOutputStream(copy))) {
+      ClassFileLocator classes =
+          new ClassFileLocator.Compound(
+              new ClassFileLocator.ForJarFile(input),
+              ClassFileLocator.ForClassLoader.ofSystemLoader());
+      TypePool types = TypePool.Default.WithLazyResolution.of(classes);
       for (JarEntry entry : Collections.list(input.entries())) {
-        byte[] bytes = input.getInputStream(entry).readAllBytes();
         output.putNextEntry(new JarEntry(entry.getName()));
-        output.write(
-            entry.getName().matches("dev/graft/(?!shaded).*\\.class") ? wire(bytes) : bytes);
+        if (entry.getName().matches(OWN_CLASS)) {
+          String name = entry.getName().replace(".class", "").replace('/', '.');
+          output.write(
+              weaver
+                  .decorate(types.describe(name).resolve(), classes)
+                  .visit(advice)
+                  .make(types)
+                  .getBytes());
+        } else {
+          input.getInputStream(entry).transferTo(output);
+        }
       }
     }
     return copy;
   }
 
-  private static byte[] wire(byte[] bytes) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    String type = reader.getClassName().substring("dev/graft/".length()).replace('/', '.');
-    reader.accept(new FaultInjectingJar(type, writer), 0);
-    return writer.toByteArray();
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access, String name, String descriptor, String signature, String[] thrown) {
-    return new MethodVisitor(api, super.visitMethod(access, name, descriptor, signature, thrown)) {
-      @Override
-      public void visitCode() {
-        super.visitCode();
-        visitLdcInsn(type + "." + name);
-        String injector = Type.getInternalName(FaultInjector.class);
-        visitMethodInsn(Opcodes.INVOKESTATIC, injector, "pass", "(Ljava/lang/String;)V", false);
-      }
-    };
+  static final class PassAdvice {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Origin("#t.#m") String method) {
+      FaultInjector.pass(method);
+    }
   }
 }

@@ -1,9 +1,11 @@
 package dev.graft.apps.harness;
 
+import java.lang.StackWalker.StackFrame;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentSkipListSet;
 
 /** Makes one of Graft's methods at a time fail, at every call and on every thread. */
 public final class FaultInjector {
@@ -11,11 +13,11 @@ public final class FaultInjector {
   private static final String LAST_RESORT =
       ".*\\.(AdviceExceptions\\.report|ThreadScope\\$Frame\\.leave|Preparation\\.end|ThreadScope\\$Frame\\.access.*)";
 
-  private static final Set<String> REACHED = ConcurrentHashMap.newKeySet();
-  private static final AtomicInteger TRIPS = new AtomicInteger();
+  private static final Set<Call> REACHED = Collections.synchronizedSet(new LinkedHashSet<>());
+  private static final Set<String> STRUCK = new ConcurrentSkipListSet<>();
+  private static volatile boolean recording;
   private static volatile String armed = "";
   private static volatile Runnable fault;
-  private static int injected;
 
   /** What can go wrong. */
   public enum Fault implements Runnable {
@@ -38,30 +40,45 @@ public final class FaultInjector {
     void run() throws Exception;
   }
 
+  /** A method of Graft's and the class that called it, by their full names. */
+  public record Call(String method, String caller) {
+    public String type() {
+      return method.substring(0, method.lastIndexOf('.'));
+    }
+
+    public String packageName() {
+      return type().substring(0, type().lastIndexOf('.'));
+    }
+  }
+
   private FaultInjector() {}
 
   public static void pass(String method) {
-    if (!method.equals(armed)) {
-      REACHED.add(method);
-    } else {
-      TRIPS.incrementAndGet();
+    if (recording) {
+      String caller =
+          StackWalker.getInstance()
+              .walk(frames -> frames.skip(2).map(StackFrame::getClassName).findFirst().orElse(""));
+      REACHED.add(new Call(method, caller));
+    } else if (method.equals(armed)) {
+      STRUCK.add(method);
       fault.run();
     }
   }
 
-  /** The methods that the work reaches once its classes are initialised, of those that match. */
-  public static List<String> reachedBy(Work work, String wanted) throws Exception {
+  /** The calls that the work makes once its classes are initialised, in their order. */
+  public static List<Call> reachedBy(Work work) throws Exception {
     work.run();
     REACHED.clear();
+    recording = true;
     work.run();
-    return REACHED.stream()
-        .filter(method -> method.matches(wanted) && !method.matches(LAST_RESORT))
-        .sorted()
+    recording = false;
+    return List.copyOf(REACHED).stream()
+        .filter(call -> !call.method().matches(LAST_RESORT))
         .toList();
   }
 
   public static void inject(String method, Runnable what, Work work) {
-    TRIPS.set(0);
+
     fault = what;
     armed = method;
     try {
@@ -71,11 +88,10 @@ public final class FaultInjector {
     } finally {
       armed = "";
     }
-    injected += Math.min(1, TRIPS.get());
   }
 
-  /** How many injections have struck. */
-  public static int injected() {
-    return injected;
+  /** The methods in which a fault has struck. */
+  public static List<String> struck() {
+    return List.copyOf(STRUCK);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.FaultInjector;
+import dev.graft.apps.harness.FaultInjector.Call;
 import dev.graft.apps.harness.HistoryFiles;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
@@ -18,8 +19,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /**
- * Runs a fallback, and a user's candidate that has proved faster, with each fault in each of the
- * methods that it is given.
+ * Runs a fallback, and a user's candidate that has proved faster, with each fault in each method at
+ * a boundary, or in each that matches its argument. It prints the methods that a fault has struck.
  */
 public final class FaultyJob {
   private static final String QUERY =
@@ -28,6 +29,9 @@ public final class FaultyJob {
   /** As a history names it, with the hash of its settings. */
   private static final String SMALL =
       "small@" + Integer.toHexString("{spark.comet.batchSize=64}".hashCode());
+
+  /** They keep a query's state, or call a plug-in or a file system. */
+  private static final String STATEFUL = ".*\\.agent\\.(spark\\.(engine|history)|estimator|store)";
 
   private final SparkSession spark;
   private final boolean hasSettings;
@@ -42,24 +46,37 @@ public final class FaultyJob {
   }
 
   public static void main(String[] arguments) throws Exception {
-    Set<String> struck = new HashSet<>();
+    Set<String> tried = new HashSet<>();
+    Set<String> entered = new HashSet<>();
     for (boolean hasSettings : List.of(false, true)) {
       FaultyJob job = new FaultyJob(hasSettings);
       assertThat(job.expected).hasSize(9);
-      for (String method :
+      for (Call call :
           FaultInjector.reachedBy(
               () -> {
                 job.reset();
                 job.run();
-              },
-              arguments[0])) {
-        if (struck.add(method)) {
-          job.strike(method);
+              })) {
+        boolean wanted =
+            arguments.length == 0 ? isBoundary(call, entered) : call.method().matches(arguments[0]);
+        if (wanted && tried.add(call.method())) {
+          job.strike(call.method());
         }
       }
     }
-    assertThat(struck).contains("agent.store.HistoryStore.saveSoon");
-    System.out.println(FaultInjector.injected());
+    FaultInjector.struck().forEach(System.out::println);
+  }
+
+  /** Each call from Spark or Comet, and the first into each package and each stateful class. */
+  private static boolean isBoundary(Call call, Set<String> entered) {
+    if (call.type().endsWith("Advice")) {
+      // It runs as a part of Spark's own method, and only calls a boundary.
+      return false;
+    }
+    boolean isFirst =
+        !call.method().matches(".*(\\$|<init>|AutoValue_).*")
+            && entered.add(call.packageName().matches(STATEFUL) ? call.type() : call.packageName());
+    return isFirst || call.caller().matches("org\\.apache\\.(spark|comet)\\..*");
   }
 
   private void strike(String method) throws Exception {

@@ -7,7 +7,9 @@ import static dev.graft.apps.harness.Sessions.set;
 import static dev.graft.apps.harness.TunedSessions.favouring;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.apps.harness.Answers;
 import dev.graft.apps.harness.GraftLog;
+import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import dev.graft.apps.harness.TunedSessions;
 import java.nio.file.Path;
@@ -76,12 +78,16 @@ class TuningIT {
       delimiter = '|',
       textBlock =
           """
-      row-filter   | SELECT * FROM wide WHERE id = 77
-      top-k        | SELECT * FROM wide ORDER BY id LIMIT 3
-      skip-partial | SELECT count(*), max(n) FROM (SELECT k, count(*) n FROM wide GROUP BY k, id, s)
+      row-filter   | pushdown_rows_pruned                 | SELECT * FROM wide WHERE id = 77
+      top-k        | dynamic_filter_topk_filters_attached | SELECT * FROM wide ORDER BY id LIMIT 3
+      skip-partial | skipped_aggregation_rows             | SELECT count(*), max(n) FROM (SELECT k, count(*) n FROM wide GROUP BY k, id, s)
       """)
-  void aSwitchInsideNativeCodeChangesNoRow(String name, String text) {
-    runTuned(name, text);
+  void aSwitchInsideNativeCodeTakesEffectAndChangesNoRow(String name, String metric, String text) {
+    Dataset<Row> stock = Sessions.stock().sql(text);
+    stock.collectAsList();
+
+    assertThat(total(metric, runTuned(name, text))).isPositive();
+    assertThat(total(metric, stock)).isZero();
   }
 
   @ParameterizedTest
@@ -300,13 +306,20 @@ class TuningIT {
         .isEqualTo("Comet");
   }
 
+  private static long total(String metric, Dataset<Row> finished) {
+    return Plans.nodes(finished.queryExecution().executedPlan()).stream()
+        .filter(node -> node.metrics().contains(metric))
+        .mapToLong(node -> node.longMetric(metric).value())
+        .sum();
+  }
+
   private static Dataset<Row> runTuned(String name, String text) {
     Dataset<Row> query = favouring(name).sql(text);
     assertThat(analysis(query, "Decision")).as(explain(query)).isEqualTo("Comet with " + name);
     assertThat(analysis(query, "Switch")).startsWith(name + " is estimated to save");
-    assertThat(query.collectAsList())
+    assertThat(query.collectAsList().stream().map(Row::toString).sorted())
         .isNotEmpty()
-        .hasSameElementsAs(Sessions.plainSpark().sql(text).collectAsList());
+        .containsExactlyElementsOf(Answers.of(() -> Sessions.plainSpark().sql(text)));
     return query;
   }
 }
