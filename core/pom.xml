@@ -16,6 +16,18 @@
       <artifactId>commons-io</artifactId>
       <version>${commons-io.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+      <!-- Graft uses only the Levenshtein distance, which needs nothing else. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only calibration uses it, and that runs inside Spark, which has it. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

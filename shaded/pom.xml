@@ -121,7 +121,7 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- Keeps what a filter includes and what that needs. Only Commons IO shrinks. -->
+              <!-- Keeps what a filter includes and what that needs. Only IO and Text shrink. -->
               <minimizeJar>true</minimizeJar>
               <relocations>
                 <relocation>
@@ -137,6 +137,10 @@
                 <relocation>
                   <pattern>org.apache.commons.io</pattern>
                   <shadedPattern>dev.graft.shaded.commons.io</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>dev.graft.shaded.commons.text</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.google.gson</pattern>
@@ -175,7 +179,7 @@
                   </excludes>
                 </filter>
                 <filter>
-                  <artifact>commons-io:commons-io</artifact>
+                  <artifact>*:commons-*</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>

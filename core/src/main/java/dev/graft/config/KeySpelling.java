@@ -3,7 +3,9 @@ package dev.graft.config;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the key that a misspelt one was meant to be. */
 public final class KeySpelling {
@@ -47,33 +49,14 @@ public final class KeySpelling {
   }
 
   static String nearest(String key, List<Setting<?>> definitions) {
-    String nearest = key;
-    int least = Integer.MAX_VALUE;
-    for (Setting<?> definition : definitions) {
-      String candidate = definition.keyLike(key);
-      int edits = edits(key, candidate);
-      if (edits < least) {
-        nearest = candidate;
-        least = edits;
-      }
-    }
-    return nearest;
+    return definitions.stream()
+        .map(definition -> definition.keyLike(key))
+        .min(Comparator.comparingInt(each -> edits(key, each)))
+        .orElse(key);
   }
 
-  /** The Levenshtein distance, ignoring case. */
   private static int edits(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    for (int column = 0; column < row.length; column++) {
-      row[column] = column;
-    }
-    for (int line = 0; line < from.length(); line++) {
-      int diagonal = row[0]++;
-      for (int column = 1; column < row.length; column++) {
-        int replace = diagonal + (from.regionMatches(true, line, to, column - 1, 1) ? 0 : 1);
-        diagonal = row[column];
-        row[column] = Math.min(replace, Math.min(row[column], row[column - 1]) + 1);
-      }
-    }
-    return row[to.length()];
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(from.toLowerCase(Locale.ROOT), to.toLowerCase(Locale.ROOT));
   }
 }

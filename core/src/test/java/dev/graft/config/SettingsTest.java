@@ -65,6 +65,12 @@ class SettingsTest {
   }
 
   @Test
+  void caseIsNoEditInAMisspeltKey() {
+    assertThat(KeySpelling.intended("A.LIMT", List.of("a.code", "a.limit"))).contains("a.limit");
+    assertThat(KeySpelling.intended("a.lxxxt", List.of("a.code", "a.limit"))).isEmpty();
+  }
+
+  @Test
   void aWarningHidesWhatAnAddressMayCarry() {
     resolve(
         inFile("a.limit", "https://user:secret@example.invalid/?token=secret"),
