@@ -3,6 +3,7 @@ package dev.graft.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.api.internal.OwnerDefaultsProvider;
+import dev.graft.api.internal.Quantities;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -230,7 +231,7 @@ public final class Declaration {
     /** {@code bytes=}: as {@link #bytes()}, where a bare number is in the unit: k, m, g, t or p. */
     public Builder bytes(String unit) {
       long bytes = Quantities.bytesPer(unit);
-      return normalize("bytes=" + unit, size -> Long.toString(Quantities.bytes(size, bytes)));
+      return normalize("bytes=" + unit, size -> Long.toString(Quantities.size(size, bytes, 1)));
     }
 
     /** {@code time=}: delivers a time as a count of the unit: us, ms, s, min, h or d. */

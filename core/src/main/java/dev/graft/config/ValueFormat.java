@@ -3,6 +3,7 @@ package dev.graft.config;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.graft.api.internal.Quantities;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -25,6 +26,12 @@ public final class ValueFormat<T> {
   // Stricter than Double.parseDouble, which also takes "NaN", "1f" and hexadecimal.
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern TIME =
+      Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?|\\.\\d{1,9}) ?(us|ms|s|m|min|h|d)");
+
+  /** Longer times count as this, so that multiples of a deadline still fit in nanoseconds. */
+  private static final Duration LONGEST = Duration.ofDays(3650);
+
   private static final Pattern CLASS_NAME =
       Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*");
 
@@ -100,7 +107,7 @@ public final class ValueFormat<T> {
   public static ValueFormat<Duration> duration() {
     return new ValueFormat<>(
         "a time above 0 with a unit (us, ms, s, m, min, h or d), such as 250ms or 1.5s",
-        text -> Durations.parse(word(unquoted(text))));
+        text -> time(word(unquoted(text))));
   }
 
   public static ValueFormat<String> text(String allowed) {
@@ -211,6 +218,18 @@ public final class ValueFormat<T> {
     } catch (URISyntaxException e) {
       return false;
     }
+  }
+
+  /** Unlike Spark's own times, it may have a fraction. */
+  private static Optional<Duration> time(String text) {
+    Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
+    if (!time.matches()) {
+      return Optional.empty();
+    }
+    long unit = Quantities.timeUnit(time.group(2)).toNanos(1);
+    long nanoseconds =
+        Math.min(LONGEST.toNanos(), Math.round(Double.parseDouble(time.group(1)) * unit));
+    return nanoseconds > 0 ? Optional.of(Duration.ofNanos(nanoseconds)) : Optional.empty();
   }
 
   private static Optional<Double> number(String text) {

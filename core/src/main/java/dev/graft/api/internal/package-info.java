@@ -1,4 +1,4 @@
-/** What the API needs of the agent. It is not public API, and may change in any release. */
+/** What the API shares with the rest of Graft. It is not public, and may change in any release. */
 @NullMarked
 package dev.graft.api.internal;
 

@@ -1,4 +1,4 @@
-package dev.graft.api;
+package dev.graft.api.internal;
 
 import java.math.BigInteger;
 import java.util.Locale;
@@ -7,40 +7,44 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sizes and times as Spark writes them. */
-final class Quantities {
+public final class Quantities {
   private static final Pattern QUANTITY = Pattern.compile("(-?[0-9]+)([a-z]*)");
   private static final Pattern BARE_NUMBER = Pattern.compile("[0-9]+(\\.[0-9]+)?");
   private static final Pattern SIZE_UNIT = Pattern.compile("b|[kmgtp]b?");
 
   private Quantities() {}
 
-  static long bytes(String size, long bytesPerBareUnit) {
+  /** The size in whole units, of so many bytes each. */
+  public static long size(String size, long bytesPerBareUnit, long bytesPerUnit) {
     Matcher parts = parts(size);
     if (parts.group(1).startsWith("-")) {
       throw new NumberFormatException("a size cannot be negative");
     }
-    long count = Long.parseLong(parts.group(1));
-    long unit = parts.group(2).isEmpty() ? bytesPerBareUnit : bytesPer(parts.group(2));
-    if (count > Long.MAX_VALUE / unit) {
+    long given = parts.group(2).isEmpty() ? bytesPerBareUnit : bytesPer(parts.group(2));
+    BigInteger count =
+        new BigInteger(parts.group(1))
+            .multiply(BigInteger.valueOf(given))
+            .divide(BigInteger.valueOf(bytesPerUnit));
+    if (count.bitLength() >= Long.SIZE) {
       throw new IllegalArgumentException("the size is too large");
     }
-    return count * unit;
+    return count.longValue();
   }
 
-  static long bytesPer(String unit) {
+  public static long bytesPer(String unit) {
     if (!SIZE_UNIT.matcher(unit).matches()) {
       throw new NumberFormatException("the unit of a size must be one of b, k, m, g, t, p");
     }
     return 1L << (10 * "bkmgtp".indexOf(unit.charAt(0)));
   }
 
-  static long time(String time, TimeUnit unit) {
+  public static long time(String time, TimeUnit unit) {
     Matcher parts = parts(time);
     return unit.convert(
         Long.parseLong(parts.group(1)), parts.group(2).isEmpty() ? unit : timeUnit(parts.group(2)));
   }
 
-  static TimeUnit timeUnit(String unit) {
+  public static TimeUnit timeUnit(String unit) {
     switch (unit) {
       case "us":
         return TimeUnit.MICROSECONDS;
@@ -60,7 +64,7 @@ final class Quantities {
     }
   }
 
-  static String withUnit(String quantity, String unit) {
+  public static String withUnit(String quantity, String unit) {
     return BARE_NUMBER.matcher(quantity.trim()).matches() ? quantity.trim() + unit : quantity;
   }
 
