@@ -28,12 +28,15 @@ final class BuiltInDeclarations {
     DeclarationTable table = DeclarationTable.of("corrections", build.lists(), backend);
     List<DeliveryRule> rules = new ArrayList<>();
     for (Correction correction : new TreeSet<>(wanted)) {
-      List<DeliveryRule> own = new ArrayList<>();
-      if (correction == Correction.MUTABILITY) {
-        own.addAll(followingMutability(stock(build.lists(), backend)));
-      }
-      own.addAll(table.section(correction.toString()));
-      own.forEach(rule -> rules.add(rule.toBuilder().correction(correction).build()));
+      Stream<DeliveryRule> moved =
+          correction == Correction.MUTABILITY
+              ? followingMutability(stock(build.lists(), backend))
+              : Stream.empty();
+      Stream.concat(moved, table.section(correction.toString()).stream())
+          .map(
+              rule ->
+                  rule.toBuilder().correction(correction).source("the correction " + correction))
+          .forEach(rule -> rules.add(rule.build()));
     }
     // Native code that Graft does not know may read any key.
     rules.removeIf(rule -> rule.action().drops() && !build.hasKnownNativeCode(backend));
@@ -61,26 +64,17 @@ final class BuiltInDeclarations {
   }
 
   /** Moves each listed key onto the channels of its mutability. Defaults stay where they are. */
-  private static List<DeliveryRule> followingMutability(List<DeliveryRule> stock) {
-    List<DeliveryRule> rules = new ArrayList<>();
-    for (DeliveryRule rule : stock) {
-      Declaration declared = rule.declaration();
-      if (declared.isPrefix() || rule.action() != Action.DELIVER) {
-        continue;
-      }
-      Declaration whenSet =
-          Declaration.builder(declared.key(), declared.mutability())
-              .normalize(declared::normalize)
-              .build();
-      for (Channel channel : Channel.of(declared.mutability())) {
-        if (stock.stream().noneMatch(other -> other.names(declared.key(), channel))) {
-          rules.add(DeliveryRule.of(whenSet, channel, Action.DELIVER));
-        }
-      }
-      if (declared.mutability() == Mutability.STATIC) {
-        rules.add(DeliveryRule.of(whenSet, Channel.SESSION, Action.DROP));
-      }
-    }
-    return rules;
+  private static Stream<DeliveryRule> followingMutability(List<DeliveryRule> stock) {
+    return stock.stream()
+        .filter(rule -> !rule.declaration().isPrefix() && rule.action() == Action.DELIVER)
+        .map(DeliveryRule::declaration)
+        .map(each -> Declaration.builder(each.key(), each.mutability()).normalize(each::normalize))
+        .flatMap(
+            whenSet -> DeliveryRule.following(whenSet.build(), Action.DROP, DeliveryRule.BUILT_IN))
+        .filter(
+            rule ->
+                rule.action().drops()
+                    || stock.stream()
+                        .noneMatch(other -> other.names(rule.declaration().key(), rule.channel())));
   }
 }

@@ -1,9 +1,6 @@
 package dev.graft.gluten;
 
-import dev.graft.api.Mutability;
-import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Set;
 
 /** The two ways in which settings reach Gluten's native code. */
 public enum Channel {
@@ -11,10 +8,6 @@ public enum Channel {
   BACKEND,
   /** {@code getNativeSessionConf}, several times for each task. */
   SESSION;
-
-  static Set<Channel> of(Mutability mutability) {
-    return mutability == Mutability.STATIC ? EnumSet.of(BACKEND) : EnumSet.of(BACKEND, SESSION);
-  }
 
   @Override
   public String toString() {

@@ -31,7 +31,8 @@ final class ChannelRules {
   /** Users' rules that take a value from another key, which may be a secret one. */
   private final List<DeliveryRule> renaming;
 
-  private final KeyFilter keysRead;
+  private final Set<String> namesRead = new HashSet<>();
+  private final String[] prefixesRead;
   private final Set<String> namesDelivered = new HashSet<>();
   private final List<DeliveryRule> prefixesDelivered = new ArrayList<>();
 
@@ -48,7 +49,13 @@ final class ChannelRules {
     this.changes.sort(
         Comparator.comparing(
             rule -> rule.action() == Action.CONVERT || rule.action() == Action.REDACT));
-    keysRead = new KeyFilter(Stream.concat(this.stock.stream(), this.changes.stream()));
+    Set<String> prefixes = new HashSet<>();
+    Stream.concat(this.stock.stream(), this.changes.stream())
+        .forEach(
+            rule ->
+                rule.keys()
+                    .forEach(rule.declaration().isPrefix() ? prefixes::add : namesRead::add));
+    prefixesRead = prefixes.toArray(new String[0]);
     renaming =
         this.changes.stream()
             .filter(rule -> !rule.correction().isPresent())
@@ -58,7 +65,12 @@ final class ChannelRules {
 
   /** Whether any rule looks at the key. Most of a session's conf is of no concern. */
   boolean reads(String key) {
-    return keysRead.test(key);
+    for (String prefix : prefixesRead) {
+      if (DeliveryRule.startsWith(key, prefix)) {
+        return true;
+      }
+    }
+    return namesRead.contains(key);
   }
 
   /** Throws where stock Gluten does, and where a default of Spark's or Gluten's is missing. */

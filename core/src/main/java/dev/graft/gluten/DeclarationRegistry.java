@@ -1,16 +1,13 @@
 package dev.graft.gluten;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.graft.api.Declaration;
 import dev.graft.api.Mutability;
+import dev.graft.gluten.DeliveryRule.Action;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -18,16 +15,16 @@ import java.util.function.Function;
 final class DeclarationRegistry {
   private final List<DeliveryRule> stock;
   private final List<DeliveryRule> corrections;
-  private final List<SourcedDeclaration> declared;
   private final GlutenEnvironment environment;
-  private final Map<Channel, ChannelRules> rulesByChannel = new EnumMap<>(Channel.class);
+  private final ChannelRules backend;
+  private final ChannelRules session;
+
+  /** What is laid over the stock rules. The most specific comes last, and so wins. */
+  private final List<DeliveryRule> changes;
+
+  final List<SourcedDeclaration> declared;
 
   DeclarationRegistry(
-      List<DeliveryRule> stock, List<DeliveryRule> corrections, GlutenEnvironment environment) {
-    this(stock, corrections, Collections.emptyList(), environment);
-  }
-
-  private DeclarationRegistry(
       List<DeliveryRule> stock,
       List<DeliveryRule> corrections,
       List<SourcedDeclaration> declared,
@@ -36,28 +33,29 @@ final class DeclarationRegistry {
     this.corrections = corrections;
     this.declared = declared;
     this.environment = environment;
-    List<DeliveryRule> changes = new ArrayList<>(corrections);
-    // The most specific comes last, and so wins.
-    bySpecificity(declared).forEach(each -> changes.addAll(each.rules()));
-    for (Channel channel : Channel.values()) {
-      ChannelRules rules = new ChannelRules(channel, stock, changes, environment);
-      rulesByChannel.put(channel, rules);
-    }
+    changes = new ArrayList<>(corrections);
+    declared.stream()
+        .sorted(Comparator.comparingInt(each -> specificity(each.declaration())))
+        // One of Gluten's prefixes may have put a static key on the session channel.
+        .flatMap(
+            each ->
+                DeliveryRule.following(each.declaration(), Action.DROP_UNLESS_NAMED, each.source()))
+        .forEachOrdered(changes::add);
+    backend = new ChannelRules(Channel.BACKEND, stock, changes, environment);
+    session = new ChannelRules(Channel.SESSION, stock, changes, environment);
   }
 
   ChannelRules rules(Channel channel) {
-    return requireNonNull(rulesByChannel.get(channel));
+    return channel == Channel.BACKEND ? backend : session;
   }
 
-  /** The least specific comes first. */
-  static List<SourcedDeclaration> bySpecificity(List<SourcedDeclaration> declared) {
-    List<SourcedDeclaration> sorted = new ArrayList<>(declared);
-    sorted.sort(Comparator.comparingInt(each -> specificity(each.declaration())));
-    return sorted;
-  }
-
-  List<SourcedDeclaration> declared() {
-    return declared;
+  /** Every rule in force. The one that wins comes first. */
+  List<DeliveryRule> byPrecedence() {
+    List<DeliveryRule> rules = new ArrayList<>(stock);
+    rules.sort(Comparator.comparing(rule -> !rule.declaration().isPrefix()));
+    rules.addAll(changes);
+    Collections.reverse(rules);
+    return rules;
   }
 
   /**
@@ -125,16 +123,14 @@ final class DeclarationRegistry {
   }
 
   private void checkRegistration(SourcedDeclaration own) {
-    Mutability mutability = own.declaration().mutability();
-    environment
-        .registration(own.declaration().key())
-        .filter(registered -> registered != mutability)
-        .ifPresent(
-            registered ->
-                environment.warnOnce(
-                    String.format(
-                        "graft follows %s, which says %s, but SQLConf treats the key as %s",
-                        own, word(mutability), word(registered))));
+    Mutability declared = own.declaration().mutability();
+    Mutability registered = environment.registration(own.declaration().key()).orElse(declared);
+    if (registered != declared) {
+      environment.warnOnce(
+          String.format(
+              "graft follows %s, which says %s, but SQLConf treats the key as %s",
+              own, word(declared), word(registered)));
+    }
   }
 
   private static int specificity(Declaration declaration) {

@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.api.Declaration;
+import dev.graft.api.Mutability;
+import dev.graft.api.internal.Quantities;
 import dev.graft.gluten.DeliveryRule.Action;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +38,7 @@ import org.apache.commons.io.IOUtils;
  */
 final class DeclarationTable {
   private static final Pattern ROW = Pattern.compile("(\\S*)\\s+(?:\\[(.*?)\\]\\s*)?(.*)");
-  private static final Pattern SIZE = Pattern.compile("([0-9]+)(b|[kmgtp]b?)?");
+
   private static final Pattern CODEC_CLASS =
       Pattern.compile("^org\\.apache\\.spark\\.io\\.(\\w+)CompressionCodec$");
 
@@ -102,7 +104,8 @@ final class DeclarationTable {
           channels.add(Channel.valueOf(constant));
           break;
         case "whole-kibibytes":
-          declaration.normalize(DeclarationTable::wholeKibibytes);
+          // Stock Gluten cuts the size down to whole KiB, and lets the product overflow.
+          declaration.normalize(size -> Long.toString(Quantities.size(size, 1024, 1024) * 1024));
           break;
         case "short-codec-name":
           declaration.normalize(
@@ -130,22 +133,13 @@ final class DeclarationTable {
       }
     }
     Declaration built = declaration.build();
-    return (channels.isEmpty() ? Channel.of(built.mutability()) : channels)
-        .stream()
-            .map(channel -> rule.declaration(built).channel(channel).build())
-            .collect(toList());
-  }
-
-  /** Stock Gluten cuts the size down to whole KiB, and lets the product overflow. */
-  private static String wholeKibibytes(String size) {
-    Matcher parts = SIZE.matcher(size.trim().toLowerCase(Locale.ROOT));
-    if (!parts.matches()) {
-      throw new NumberFormatException("it is not a size");
+    if (channels.isEmpty()) {
+      channels =
+          built.mutability() == Mutability.STATIC
+              ? EnumSet.of(Channel.BACKEND)
+              : EnumSet.allOf(Channel.class);
     }
-    long count = Long.parseLong(parts.group(1));
-    int power = parts.group(2) == null ? 1 : "bkmgtp".indexOf(parts.group(2).charAt(0));
-    long kibibytes =
-        power == 0 ? count / 1024 : Math.multiplyExact(count, 1L << (10 * (power - 1)));
-    return Long.toString(kibibytes * 1024);
+    rule.declaration(built);
+    return channels.stream().map(channel -> rule.channel(channel).build()).collect(toList());
   }
 }

@@ -2,15 +2,18 @@ package dev.graft.gluten;
 
 import com.google.auto.value.AutoValue;
 import dev.graft.api.Declaration;
+import dev.graft.api.Mutability;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a declaration does on one channel. */
 @AutoValue
-public abstract class DeliveryRule {
+abstract class DeliveryRule {
+  static final String BUILT_IN = "built in";
+
   /** What is done with the key. */
-  public enum Action {
+  enum Action {
     DELIVER,
     /** Leaves out the keys that {@code SQLConf} knows as static at the moment of the call. */
     DELIVER_UNLESS_STATIC,
@@ -30,7 +33,7 @@ public abstract class DeliveryRule {
     /** Spares a key that is delivered by name, because native code may fail without it. */
     DROP_UNLESS_NAMED;
 
-    public boolean drops() {
+    boolean drops() {
       return this == DROP || this == DROP_UNLESS_NAMED;
     }
 
@@ -39,34 +42,51 @@ public abstract class DeliveryRule {
     }
   }
 
-  DeliveryRule() {}
-
-  static DeliveryRule of(Declaration declaration, Channel channel, Action action) {
-    return builder().declaration(declaration).channel(channel).action(action).build();
+  /** Puts a key on the channels of its mutability, and takes a static one off the session's. */
+  static Stream<DeliveryRule> following(Declaration declaration, Action drop, String source) {
+    Builder rule = builder().declaration(declaration).source(source);
+    DeliveryRule backend = rule.channel(Channel.BACKEND).build();
+    rule.action(declaration.mutability() == Mutability.STATIC ? drop : Action.DELIVER);
+    return Stream.of(backend, rule.channel(Channel.SESSION).build());
   }
 
   static Builder builder() {
-    return new AutoValue_DeliveryRule.Builder().action(Action.DELIVER).suffix("");
+    return new AutoValue_DeliveryRule.Builder().action(Action.DELIVER).suffix("").source(BUILT_IN);
   }
 
-  public abstract Declaration declaration();
+  abstract Declaration declaration();
 
-  public abstract Channel channel();
+  abstract Channel channel();
 
-  public abstract Action action();
+  abstract Action action();
 
   /** What the keys under a prefix must end in. */
-  public abstract String suffix();
+  abstract String suffix();
 
   /** The Boolean key that an override turns on. */
-  public abstract Optional<String> trigger();
+  abstract Optional<String> trigger();
 
   /** A key without which the rule does nothing. */
   abstract Optional<String> companion();
 
   abstract Optional<Correction> correction();
 
+  /** The table, correction or place that it came from. */
+  abstract String source();
+
   abstract Builder toBuilder();
+
+  /** The rule in words that hold no value. */
+  final String description() {
+    return trigger()
+        .map(trigger -> declaration().key() + " while " + trigger + " is true")
+        .orElse(declaration().toString());
+  }
+
+  @Override
+  public final String toString() {
+    return description() + " (" + source() + ")";
+  }
 
   /** Throws, as Scala's {@code toBoolean} does, if the trigger is neither true nor false. */
   final boolean isTriggered(Map<String, String> conf) {
@@ -90,7 +110,7 @@ public abstract class DeliveryRule {
       return trigger().get().equals(key);
     }
     return declaration().isPrefix()
-        ? KeyFilter.startsWith(key, declaration().key()) && key.endsWith(suffix())
+        ? startsWith(key, declaration().key()) && key.endsWith(suffix())
         : declaration().keysRead().contains(key);
   }
 
@@ -120,7 +140,7 @@ public abstract class DeliveryRule {
   }
 
   /** Whether it is about a key as native code receives it. */
-  public final boolean covers(String deliveredKey) {
+  final boolean covers(String deliveredKey) {
     Declaration own = declaration();
     return own.isPrefix()
         ? deliveredKey.startsWith(own.deliveredKey()) && deliveredKey.endsWith(suffix())
@@ -133,6 +153,12 @@ public abstract class DeliveryRule {
         && action().delivers()
         && !declaration().isPrefix()
         && declaration().deliveredKey().equals(deliveredKey);
+  }
+
+  /** Nearly all keys start alike, so it is quicker to look at the end of the prefix first. */
+  static boolean startsWith(String key, String prefix) {
+    int end = prefix.length() - 1;
+    return key.length() > end && key.charAt(end) == prefix.charAt(end) && key.startsWith(prefix);
   }
 
   @AutoValue.Builder
@@ -150,6 +176,8 @@ public abstract class DeliveryRule {
     Builder companion(String key);
 
     Builder correction(Correction correction);
+
+    Builder source(String source);
 
     DeliveryRule build();
   }

@@ -1,7 +1,6 @@
 package dev.graft.gluten;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -21,18 +21,24 @@ import java.util.regex.Pattern;
  * hidden.
  */
 public final class NativeConfPreview {
-  private final GlutenBuild build;
-  private final String backend;
-  private final GlutenEnvironment environment;
-  private final Map<String, String> conf;
+  final GlutenBuild build;
+  final String backend;
+  final Set<Correction> wanted;
+  final GlutenEnvironment environment;
+  final Map<String, String> conf;
+
+  /** The rules of every correction, and those in force. */
+  final List<DeliveryRule> possibleRules;
+
+  /** The rules in force. The one that wins comes first. */
+  private final List<DeliveryRule> rules;
+
+  private final List<SourcedDeclaration> declared;
   private final BiFunction<Channel, Map<String, String>, NativeConfCall> calls;
-  private final NativeConfResolver resolver;
   private final Map<Channel, Map<String, String>> delivered;
-  private final DeclarationOrigins origins;
-  private final List<DeliveryRule> possibleRules;
   private final Redaction redaction;
   private final List<DeliveredSetting> arrivals = new ArrayList<>();
-  private final Map<Correction, List<DeliveryRule>> off = new EnumMap<>(Correction.class);
+
   private final List<CorrectionEffect> changes = new ArrayList<>();
 
   /**
@@ -53,25 +59,24 @@ public final class NativeConfPreview {
     this.environment = environment;
     this.conf = conf;
     this.calls = calls;
-    resolver = new NativeConfResolver(build, backend, wanted, environment);
+    this.wanted = wanted;
+    NativeConfResolver resolver = new NativeConfResolver(build, backend, wanted, environment);
     delivered = deliver(resolver);
-
-    origins = new DeclarationOrigins(build, backend, wanted, resolver.declared());
+    declared = resolver.registry().declared;
+    rules = resolver.registry().byPrecedence();
     possibleRules =
         BuiltInDeclarations.corrections(EnumSet.allOf(Correction.class), build, backend);
-    possibleRules.addAll(origins.rules());
+    possibleRules.addAll(rules);
     redaction = new Redaction(secretMarks, possibleRules, conf);
 
     delivered.forEach(
         (channel, settings) ->
-            settings.forEach(
-                (key, value) ->
-                    arrivals.add(origins.explain(key, channel, redaction.show(key, value), conf))));
+            settings.forEach((key, value) -> arrivals.add(arrival(key, channel, value))));
     arrivals.sort(
         Comparator.comparing(DeliveredSetting::key).thenComparing(DeliveredSetting::channel));
     for (Correction correction : Correction.values()) {
       if (!wanted.contains(correction)) {
-        tryOut(correction, wanted);
+        tryOut(correction);
       }
     }
   }
@@ -99,7 +104,7 @@ public final class NativeConfPreview {
     for (Channel channel : channels()) {
       Set<String> names = ownEffects(key, channel);
       names.add(key);
-      origins.rules().stream()
+      rules.stream()
           .filter(rule -> rule.channel() == channel && rule.action().delivers())
           .filter(rule -> rule.takes(key, conf))
           .forEach(rule -> names.add(rule.nameFor(key)));
@@ -110,42 +115,38 @@ public final class NativeConfPreview {
     return found;
   }
 
-  GlutenBuild build() {
-    return build;
-  }
-
-  String backend() {
-    return backend;
-  }
-
-  Map<String, String> conf() {
-    return conf;
-  }
-
   /** ClickHouse never calls the session's method. */
   Set<Channel> channels() {
     return backend.equals("ch") ? EnumSet.of(Channel.BACKEND) : EnumSet.allOf(Channel.class);
   }
 
-  DeclarationOrigins origins() {
-    return origins;
-  }
-
-  /** The rules in force, and those of every correction. */
-  List<DeliveryRule> possibleRules() {
-    return possibleRules;
-  }
-
-  Map<Correction, List<DeliveryRule>> correctionsThatAreOff() {
-    return off;
+  /** The rule that wins on the channel, among those that pass the test. */
+  Optional<DeliveryRule> first(Channel channel, Predicate<DeliveryRule> test) {
+    return rules.stream().filter(rule -> rule.channel() == channel && test.test(rule)).findFirst();
   }
 
   boolean isDeclared(String key) {
-    return resolver.declared().stream().anyMatch(each -> each.declaration().key().equals(key));
+    return declared.stream().anyMatch(each -> each.declaration().key().equals(key));
   }
 
-  boolean isStatic(String key) {
-    return environment.isStatic(key);
+  private DeliveredSetting arrival(String name, Channel channel, String value) {
+    Optional<DeliveryRule> origin = first(channel, rule -> gives(rule, name));
+    return DeliveredSetting.of(
+        name,
+        channel,
+        redaction.show(name, value),
+        origin.map(DeliveryRule::description),
+        origin.map(DeliveryRule::source).orElse("this Gluten's own list"));
+  }
+
+  private boolean gives(DeliveryRule rule, String name) {
+    if (rule.action().drops() || !rule.covers(name)) {
+      return false;
+    }
+    boolean needsAKey = rule.declaration().isPrefix() || rule.trigger().isPresent();
+    return !needsAKey
+        || conf.keySet().stream()
+            .anyMatch(key -> rule.takes(key, conf) && rule.nameFor(key).equals(name));
   }
 
   /** No table has a fork's rules, so its method runs with and without the key. */
@@ -163,22 +164,19 @@ public final class NativeConfPreview {
     return names;
   }
 
-  private void tryOut(Correction correction, Set<Correction> wanted) {
+  private void tryOut(Correction correction) {
     Set<Correction> more = EnumSet.of(correction);
-    off.put(correction, BuiltInDeclarations.corrections(more, build, backend));
     more.addAll(wanted);
-    deliver(new NativeConfResolver(build, backend, more, environment))
-        .forEach((channel, after) -> changes.addAll(compare(correction, channel, after)));
-  }
-
-  private List<CorrectionEffect> compare(
-      Correction correction, Channel channel, Map<String, String> after) {
-    Map<String, String> before = requireNonNull(delivered.get(channel));
-    return ConfDiff.between(before, after).stream()
-        .map(
-            key ->
-                CorrectionEffect.of(correction, key, channel, show(key, before), show(key, after)))
-        .collect(toList());
+    Map<Channel, Map<String, String>> corrected =
+        deliver(new NativeConfResolver(build, backend, more, environment));
+    for (Channel channel : channels()) {
+      Map<String, String> before = requireNonNull(delivered.get(channel));
+      Map<String, String> after = requireNonNull(corrected.get(channel));
+      for (String key : ConfDiff.between(before, after)) {
+        changes.add(
+            CorrectionEffect.of(correction, key, channel, show(key, before), show(key, after)));
+      }
+    }
   }
 
   private Optional<String> show(String key, Map<String, String> settings) {

@@ -1,11 +1,14 @@
 package dev.graft.gluten;
 
+import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
+import static java.util.Collections.singleton;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.api.Declaration;
+import dev.graft.api.Mutability;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +37,16 @@ public final class NativeConfResolver {
   private final Map<String, Declaration> watched = new HashMap<>();
 
   private final AtomicReference<DeclarationRegistry> registry;
-  private final AtomicBoolean announced = new AtomicBoolean();
+
   private final Set<Correction> effective = ConcurrentHashMap.newKeySet();
   private final Set<Integer> searched = ConcurrentHashMap.newKeySet();
   private final Set<Channel> delivered = ConcurrentHashMap.newKeySet();
-  private final AtomicReference<@Nullable StaticConfWatcher> startUp = new AtomicReference<>();
 
   /** The first delivery on the backend channel. */
   private volatile Map<String, String> startedWith = emptyMap();
+
+  /** The settings from which that was made. */
+  private volatile @Nullable Map<String, String> startUpConf;
 
   public NativeConfResolver(
       GlutenBuild build, String backend, Set<Correction> wanted, GlutenEnvironment environment) {
@@ -54,6 +58,7 @@ public final class NativeConfResolver {
             new DeclarationRegistry(
                 BuiltInDeclarations.stock(build.lists(), backend),
                 BuiltInDeclarations.corrections(wanted, build, backend),
+                emptyList(),
                 environment));
     readOnlyAtStartUp = BuiltInDeclarations.readOnlyAtStartUp(build.lists(), backend);
     if (wanted.contains(Correction.MUTABILITY)) {
@@ -72,7 +77,7 @@ public final class NativeConfResolver {
         call.settings(
             key -> channel == Channel.BACKEND || rules.reads(key) || watched.containsKey(key));
     Optional<Map<String, String>> result = build.isKnown() ? stock(rules, conf, call) : own;
-    if (!announced.get() && !announced.getAndSet(true)) {
+    if (delivered.isEmpty()) {
       environment.infoOnce(statusLine());
     }
     if (!result.isPresent()) {
@@ -85,10 +90,14 @@ public final class NativeConfResolver {
               .map(Correction::toString)
               .collect(joining(", ", "graft gluten delivered values corrected by ", "")));
     }
-    watchStartUpKeys(channel, conf, result.get().keySet(), current);
+    if (channel == Channel.SESSION) {
+      watched.values().forEach(each -> warnOfChanges(each, conf, result.get()));
+      current.declared.forEach(each -> warnOfChanges(each.declaration(), conf, result.get()));
+    }
     if (!delivered.contains(channel) && delivered.add(channel)) {
       if (channel == Channel.BACKEND) {
         startedWith = new HashMap<>(result.get());
+        startUpConf = conf;
       }
       report(channel, rules, result.get().keySet());
     }
@@ -101,17 +110,15 @@ public final class NativeConfResolver {
    */
   public Map<String, Integer> signature() {
     Map<String, Integer> signature = new TreeMap<>();
-    declared()
-        .forEach(
-            each ->
-                signature.merge(
-                    each.declaration().key(), each.declaration().hashCode(), Integer::sum));
+    for (SourcedDeclaration each : registry().declared) {
+      signature.merge(each.declaration().key(), each.declaration().hashCode(), Integer::sum);
+    }
     corrections.forEach(correction -> signature.put("the correction " + correction, 0));
     return signature;
   }
 
-  List<SourcedDeclaration> declared() {
-    return requireNonNull(registry.get()).declared();
+  DeclarationRegistry registry() {
+    return requireNonNull(registry.get());
   }
 
   /** Where the built-in declarations reject a value, Gluten has the last word. */
@@ -135,7 +142,7 @@ public final class NativeConfResolver {
       }
       searched.add(declarationSourcesHash);
     }
-    DeclarationRegistry current = requireNonNull(registry.get());
+    DeclarationRegistry current = registry();
     current.checkAgainstOwners(readOnlyAtStartUp);
     return current;
   }
@@ -150,14 +157,24 @@ public final class NativeConfResolver {
         .orElse(line);
   }
 
-  private void watchStartUpKeys(
-      Channel channel, Map<String, String> conf, Set<String> keys, DeclarationRegistry current) {
-    StaticConfWatcher watcher = startUp.get();
-    if (channel == Channel.BACKEND && watcher == null) {
-      startUp.compareAndSet(null, new StaticConfWatcher(conf, environment));
-    } else if (channel == Channel.SESSION && watcher != null) {
-      watched.values().forEach(each -> watcher.warnOfChanges(each, conf, keys));
-      current.declared().forEach(each -> watcher.warnOfChanges(each.declaration(), conf, keys));
+  /**
+   * Tells a session that it changed a key which native code has read for good. A fallback key is
+   * left out, as it has uses of its own.
+   */
+  private void warnOfChanges(
+      Declaration declared, Map<String, String> session, Map<String, String> result) {
+    Map<String, String> startUp = startUpConf;
+    if (startUp == null || declared.mutability() != Mutability.STATIC) {
+      return;
+    }
+    for (String key : declared.isPrefix() ? session.keySet() : singleton(declared.key())) {
+      String value = key.startsWith(declared.key()) ? session.get(key) : null;
+      if (value != null && !result.containsKey(key) && !value.equals(startUp.get(key))) {
+        environment.warnOnce(
+            "graft: changing "
+                + key
+                + " has no effect on native code, which reads it only at start-up");
+      }
     }
   }
 
