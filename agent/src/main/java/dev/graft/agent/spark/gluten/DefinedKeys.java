@@ -1,10 +1,10 @@
 package dev.graft.agent.spark.gluten;
 
 import dev.graft.agent.spark.ScalaReflection;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.internal.config.ConfigEntry$;
 
@@ -40,10 +40,8 @@ final class DefinedKeys {
   private static void addEntries(Object table, String name, Map<String, String> owners) {
     Object entries;
     try {
-      Field field = table.getClass().getDeclaredField(name);
-      field.setAccessible(true);
-      entries = field.get(table);
-    } catch (ReflectiveOperationException e) {
+      entries = FieldUtils.readDeclaredField(table, name, true);
+    } catch (IllegalAccessException | IllegalArgumentException e) {
       return;
     }
     for (Object each :

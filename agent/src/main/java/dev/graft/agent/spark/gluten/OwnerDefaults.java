@@ -3,6 +3,7 @@ package dev.graft.agent.spark.gluten;
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.api.internal.OwnerDefaultsProvider;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,7 @@ import scala.Option;
  * Reads defaults from the entries of the running Spark and Gluten. It initialises none of Gluten's
  * conf objects, because that would change which keys count as static.
  */
-final class OwnerDefaults {
+public final class OwnerDefaults implements OwnerDefaultsProvider {
   /** Where Gluten keeps its entries from 1.6.0, and from 1.4.0. Before that they are Spark's. */
   private static final String[] TABLES = {
     "org.apache.gluten.config.ConfigRegistry$", "org.apache.gluten.config.ConfigEntry$"
@@ -26,6 +27,11 @@ final class OwnerDefaults {
   private final @Nullable Object glutenTable;
   private final Map<String, Supplier<Optional<String>>> defaults = new ConcurrentHashMap<>();
 
+  /** For {@code Declaration.read}, which gets the defaults that its thread sees. */
+  public OwnerDefaults() {
+    this(Thread.currentThread().getContextClassLoader());
+  }
+
   OwnerDefaults(ClassLoader gluten) {
     glutenTable = ScalaReflection.firstObject(Arrays.asList(TABLES), gluten).orElse(null);
     // An entry exists once the object that declares it is initialised.
@@ -33,7 +39,8 @@ final class OwnerDefaults {
     requireNonNull(org.apache.spark.internal.config.package$.MODULE$);
   }
 
-  Optional<String> defaultOf(String key) {
+  @Override
+  public Optional<String> defaultOf(String key) {
     Supplier<Optional<String>> known = defaults.get(key);
     if (known != null) {
       return known.get();

@@ -14,7 +14,9 @@ import scala.runtime.BoxedUnit;
 final class ScalaMaps {
   static final Object EMPTY = Map$.MODULE$.empty();
 
-  private static final Method UPDATED = updated();
+  /** By name, because its return type differs between the two. */
+  private static final Method UPDATED =
+      ScalaReflection.method(scala.collection.immutable.Map.class, "updated", 2).get();
 
   private ScalaMaps() {}
 
@@ -39,14 +41,5 @@ final class ScalaMaps {
       map = ScalaReflection.invoke(UPDATED, map, setting.getKey(), setting.getValue());
     }
     return map;
-  }
-
-  /** By name, because its return type differs between the two. */
-  private static Method updated() {
-    try {
-      return scala.collection.immutable.Map.class.getMethod("updated", Object.class, Object.class);
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError("this Scala's maps have no method updated", e);
-    }
   }
 }

@@ -1,22 +1,25 @@
 package dev.graft.agent.spark.gluten;
 
+import static java.util.stream.Collectors.joining;
+import static org.apache.commons.lang3.reflect.FieldUtils.readDeclaredField;
+import static org.apache.commons.lang3.reflect.FieldUtils.writeDeclaredField;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.api.Mutability;
 import dev.graft.config.RawSetting;
 import dev.graft.gluten.DeclarationLoader;
 import dev.graft.gluten.GlutenEnvironment;
 import dev.graft.gluten.SourcedDeclaration;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.token.Token;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.internal.SQLConf$;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +93,13 @@ final class SparkGlutenEnvironment implements GlutenEnvironment {
   public void allowSet(String key) {
     try {
       if (isStatic(key)) {
-        StaticConfKeys.remove(key);
+        // SQLConf can only add a key. This replaces the set under its lock, as that does.
+        synchronized (readDeclaredField(SQLConf$.MODULE$, "staticConfKeysUpdateLock", true)) {
+          Set<Object> rest =
+              new HashSet<>((Set<?>) readDeclaredField(SQLConf$.MODULE$, "staticConfKeys", true));
+          rest.remove(key);
+          writeDeclaredField(SQLConf$.MODULE$, "staticConfKeys", rest, true);
+        }
       }
     } catch (ReflectiveOperationException | RuntimeException e) {
       warnOnce("graft cannot make this Spark accept SET for " + key + ": " + e);
@@ -109,24 +118,14 @@ final class SparkGlutenEnvironment implements GlutenEnvironment {
 
   @Override
   public String hadoopUser() {
-    try {
-      return UserGroupInformation.getCurrentUser().getUserName();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(UserGroupInformation::getCurrentUser).getUserName();
   }
 
   @Override
   public String hadoopTokens() {
-    try {
-      StringJoiner tokens = new StringJoiner("\0");
-      for (Token<?> token : UserGroupInformation.getCurrentUser().getTokens()) {
-        tokens.add(token.encodeToUrlString());
-      }
-      return tokens.toString();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(UserGroupInformation::getCurrentUser).getTokens().stream()
+        .map(token -> Uncheck.get(token::encodeToUrlString))
+        .collect(joining("\0"));
   }
 
   @Override
