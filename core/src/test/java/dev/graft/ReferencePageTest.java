@@ -3,7 +3,6 @@ package dev.graft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.config.Setting;
-import dev.graft.engine.cost.CostKeys;
 import dev.graft.engine.cost.Work;
 import dev.graft.gluten.Correction;
 import java.io.IOException;
@@ -22,8 +21,8 @@ class ReferencePageTest {
     List<Setting<?>> coefficients = new ArrayList<>();
     List<String> works = new ArrayList<>();
     for (Work work : Work.values()) {
-      Collections.addAll(coefficients, CostKeys.weight(work), CostKeys.speedup(work));
-      works.add(coefficientRow(CostKeys.weight(work)));
+      Collections.addAll(coefficients, work.weight, work.speedup);
+      works.add(coefficientRow(work.weight));
     }
     Stream<String> others =
         GraftConf.ALL.stream()

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.config.Settings;
-import dev.graft.engine.cost.CostKeys;
 import dev.graft.engine.cost.CostModel;
 import dev.graft.engine.cost.Profiles;
 import dev.graft.engine.cost.Work;
@@ -26,13 +25,13 @@ public class ProfileFuzzTest {
   @Test
   void theSeedGivesItsCoefficients() throws IOException {
     Settings coefficients = load(SEED.getBytes(UTF_8));
-    assertThat(coefficients.get(CostKeys.weight(Work.SCAN))).isEqualTo(1e300);
-    assertThat(coefficients.get(CostKeys.speedup(Work.SCAN))).isEqualTo(1e-300);
+    assertThat(coefficients.get(Work.SCAN.weight)).isEqualTo(1e300);
+    assertThat(coefficients.get(Work.SCAN.speedup)).isEqualTo(1e-300);
   }
 
   @Test
   void aProfileGivesUsableCoefficientsAndWarnings() throws IOException {
-    Mutants.check(SEED, 200, input -> load(input).get(CostKeys.weight(Work.SCAN)) == 1e300);
+    Mutants.check(SEED, 200, input -> load(input).get(Work.SCAN.weight) == 1e300);
   }
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {

@@ -63,13 +63,11 @@ public final class CoefficientFit {
 
   /** The median of the factor by which a probe's speed-up is missed, less one. */
   public double error() {
-    return exp(
-            new Median()
-                .evaluate(
-                    samples.stream()
-                        .mapToDouble(each -> Math.abs(miss(predict(each), each.measured())))
-                        .toArray()))
-        - 1;
+    double[] misses =
+        samples.stream()
+            .mapToDouble(each -> Math.abs(miss(predict(each), each.measured())))
+            .toArray();
+    return exp(new Median().evaluate(misses)) - 1;
   }
 
   public Cost predict(CalibrationSample sample) {
@@ -134,9 +132,8 @@ public final class CoefficientFit {
               .sorted()
               .limit(3)
               .toArray();
-      guesses.put(
-          CostKeys.weight(work).key(), least.length == 0 ? 10 : new Median().evaluate(least) / 3);
-      guesses.put(CostKeys.speedup(work).key(), 1.0);
+      guesses.put(work.weight.key(), least.length == 0 ? 10 : new Median().evaluate(least) / 3);
+      guesses.put(work.speedup.key(), 1.0);
     }
     Map<String, Double> expressions = new TreeMap<>();
     for (CalibrationSample sample : samples) {
@@ -153,13 +150,14 @@ public final class CoefficientFit {
     coefficients.put(CostKeys.QUERY.key(), 0.0);
     coefficients.put(CostKeys.TRANSITION.key(), 0.0);
     for (Work work : Work.values()) {
-      coefficients.put(CostKeys.weight(work).key(), work == counted ? 1.0 : 0.0);
-      coefficients.put(CostKeys.speedup(work).key(), 1.0);
+      coefficients.put(work.weight.key(), work == counted ? 1.0 : 0.0);
+      coefficients.put(work.speedup.key(), 1.0);
     }
     return model(coefficients);
   }
 
-  private static CostCalculator model(Map<String, Double> coefficients) {
+  /** The model that has these coefficients, by their keys. */
+  public static CostCalculator model(Map<String, Double> coefficients) {
     return new CostCalculator(
         coefficient -> Optional.ofNullable(coefficients.get(coefficient.key())));
   }

@@ -9,18 +9,28 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sums, over all operators, the units of work times their coefficient. */
+@SuppressWarnings("EnumOrdinal") // The ordinals only index arrays, and are never stored.
 public final class CostCalculator {
   /** Every factor is capped here, so no product or sum can overflow, whatever the settings. */
   private static final double MOST = 1e60;
 
-  private final CostCoefficients coefficients;
+  private final Function<Setting<Double>, Optional<Double>> coefficients;
+  private final double transition;
+
+  // By the ordinal of the work, and read once, so that pricing an operator looks nothing up.
+  private final double[] weights;
+  private final double[] cometShares;
 
   /** Takes a source that holds every coefficient. */
   public CostCalculator(Function<Setting<Double>, Optional<Double>> coefficients) {
-    this.coefficients = new CostCoefficients(coefficients);
+    this.coefficients = coefficients;
+    transition = require(CostKeys.TRANSITION);
+    weights = Stream.of(Work.values()).mapToDouble(work -> require(work.weight)).toArray();
+    cometShares = Stream.of(Work.values()).mapToDouble(work -> 1 / require(work.speedup)).toArray();
   }
 
   /** The expressions that Comet runs here and that differ too much to share a speed-up. */
@@ -35,9 +45,7 @@ public final class CostCalculator {
 
   /** The time of one operator, without its inputs, on the engine that it names. */
   public double timeOf(Operator operator) {
-    Total share = new Total(operator.engine() == Engine.COMET, null);
-    OperatorWork.itemize(operator, share);
-    return share.comet;
+    return price(operator).comet;
   }
 
   /** Takes Comet's plan. Spark would run the same operators, less Comet's transitions. */
@@ -46,16 +54,27 @@ public final class CostCalculator {
   }
 
   Cost total(Operator plan, BiConsumer<Operator, Cost> shares) {
-    double spark = Math.min(MOST, coefficients.query);
+    double spark = Math.min(MOST, require(CostKeys.QUERY));
     double comet = spark;
     for (Operator operator : plan.flatten()) {
-      Total share = new Total(operator.engine() == Engine.COMET, null);
-      OperatorWork.itemize(operator, share);
+      Total share = price(operator);
       shares.accept(operator, Cost.of(share.spark, share.comet));
       spark += share.spark;
       comet += share.comet;
     }
     return Cost.of(spark, comet);
+  }
+
+  private Total price(Operator operator) {
+    Total total = new Total(operator.engine() == Engine.COMET, null);
+    OperatorWork.itemize(operator, total);
+    return total;
+  }
+
+  private double require(Setting<Double> coefficient) {
+    return coefficients
+        .apply(coefficient)
+        .orElseThrow(() -> new IllegalStateException(coefficient.key() + " is unset"));
   }
 
   private static double times(double first, double second) {
@@ -79,7 +98,7 @@ public final class CostCalculator {
 
     @Override
     public void add(Work work, double units) {
-      charge(sparkTime(work, units), coefficients.cometShare(work));
+      charge(work, units, cometShares[work.ordinal()]);
     }
 
     @Override
@@ -89,26 +108,24 @@ public final class CostCalculator {
 
     @Override
     public void addExpression(String name, Work family, double units) {
-      charge(sparkTime(family, units), coefficients.cometShare(name, family));
+      Optional<Double> own = coefficients.apply(CostKeys.EXPRESSION_COST.member(name));
+      charge(family, units, own.orElse(cometShares[family.ordinal()]));
     }
 
     @Override
     public void addTransition(double eightByteUnits) {
       // Spark's own transition, above a columnar scan, is part of the scan's weight.
-      comet += converted ? times(eightByteUnits, coefficients.transition) : 0;
+      comet += converted ? times(eightByteUnits, transition) : 0;
     }
 
-    private void charge(double sparkTime, double cometShare) {
+    private void charge(Work work, double units, double cometShare) {
+      double sparkTime = Math.min(MOST, times(units, weights[work.ordinal()]));
       if (whole != null) {
         whole.comet += converted ? times(sparkTime, cometShare) : 0;
         return;
       }
       spark += sparkTime;
       comet += converted ? times(sparkTime, cometShare) : sparkTime;
-    }
-
-    private double sparkTime(Work work, double units) {
-      return Math.min(MOST, times(units, coefficients.weight(work)));
     }
   }
 }

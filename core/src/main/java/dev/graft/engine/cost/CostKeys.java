@@ -1,14 +1,10 @@
 package dev.graft.engine.cost;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.graft.config.Setting;
 import dev.graft.config.ValueFormat;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** The settings of the cost model. Those without a default take it from a profile. */
 public final class CostKeys {
@@ -50,39 +46,17 @@ public final class CostKeys {
           ValueFormat.notNegative(),
           "The time that the switch of that name saves, over the time of the work that it is modelled to save");
 
-  private static final Map<Work, Setting<Double>> WEIGHTS = new EnumMap<>(Work.class);
-  private static final Map<Work, Setting<Double>> SPEEDUPS = new EnumMap<>(Work.class);
-
   public static final List<Setting<?>> ALL = define();
 
   private CostKeys() {}
-
-  public static Setting<Double> weight(Work work) {
-    return requireNonNull(WEIGHTS.get(work));
-  }
-
-  public static Setting<Double> speedup(Work work) {
-    return requireNonNull(SPEEDUPS.get(work));
-  }
 
   private static List<Setting<?>> define() {
     List<Setting<?>> all = new ArrayList<>();
     Collections.addAll(
         all, DEFAULT_ROW_COUNT, UNCERTAINTY, TRANSITION, QUERY, EXPRESSION_COST, SWITCH_SAVING);
     for (Work work : Work.values()) {
-      WEIGHTS.put(
-          work,
-          Setting.of(
-              "spark.comet.cbo.weight." + work.key,
-              ValueFormat.notNegative(),
-              "Spark's nanoseconds for " + work.unit));
-      SPEEDUPS.put(
-          work,
-          Setting.of(
-              "spark.comet.cbo.speedup." + work.key,
-              ValueFormat.positive(),
-              "How many times faster Comet handles " + work.unit));
-      Collections.addAll(all, weight(work), speedup(work));
+
+      Collections.addAll(all, work.weight, work.speedup);
     }
     return Collections.unmodifiableList(all);
   }

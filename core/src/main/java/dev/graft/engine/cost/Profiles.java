@@ -2,7 +2,6 @@ package dev.graft.engine.cost;
 
 import dev.graft.config.BundledSettings;
 import dev.graft.config.LocalSettingsFile;
-import dev.graft.config.RawSetting;
 import dev.graft.config.Settings;
 import dev.graft.engine.CometVersions;
 import java.io.IOException;
@@ -56,29 +55,21 @@ public final class Profiles {
 
   private static Optional<Settings> readFile(String path, Consumer<String> warnings) {
     try {
-      return Optional.of(
-          coefficients(LocalSettingsFile.read(path, key -> true, warnings), path, warnings));
+      Settings profile =
+          Settings.resolve(ProfileKeys.INSIDE, LocalSettingsFile.read(path, key -> true, warnings));
+      String format = profile.find(ProfileKeys.FORMAT).orElse("missing");
+      if (!format.equals(ProfileKeys.CURRENT_FORMAT)) {
+        throw new IOException(
+            String.format(
+                "%s: its %s is %s, not %s",
+                path, ProfileKeys.FORMAT.key(), format, ProfileKeys.CURRENT_FORMAT));
+      }
+      profile.problems().forEach(problem -> warnings.accept(problem.warning()));
+      return Optional.of(profile);
     } catch (IOException e) {
       warnings.accept(
           "graft takes its built-in cost coefficients: cannot read the profile " + e.getMessage());
       return Optional.empty();
     }
-  }
-
-  private static Settings coefficients(
-      List<RawSetting> entries, String name, Consumer<String> warnings) throws IOException {
-    Optional<String> format =
-        Settings.resolve(ProfileKeys.INSIDE, entries, unused -> {}).find(ProfileKeys.FORMAT);
-    if (!format.equals(Optional.of(ProfileKeys.CURRENT_FORMAT))) {
-      throw new IOException(
-          name
-              + ": its "
-              + ProfileKeys.FORMAT.key()
-              + " is "
-              + format.orElse("missing")
-              + ", not "
-              + ProfileKeys.CURRENT_FORMAT);
-    }
-    return Settings.resolve(ProfileKeys.INSIDE, entries, warnings);
   }
 }

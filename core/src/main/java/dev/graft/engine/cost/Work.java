@@ -1,6 +1,10 @@
 package dev.graft.engine.cost;
 
+import dev.graft.config.Setting;
+import dev.graft.config.ValueFormat;
+
 /** The kinds of work that have a coefficient. A value counts as at least 8 bytes. */
+@SuppressWarnings("ImmutableEnumChecker") // A Setting is immutable.
 public enum Work {
   FILE("file", "a file opened"),
   SCAN("scan", "8 bytes read from a columnar file"),
@@ -42,11 +46,23 @@ public enum Work {
   JOIN_CONDITION("joinCondition", "a pair of rows with equal keys that a join's condition tests"),
   SKIPPABLE("skippable", "8 bytes that a filter on a struct's field lets Spark skip");
 
+  /** Spark's nanoseconds for a unit. */
+  public final Setting<Double> weight;
+
+  public final Setting<Double> speedup;
   final String key;
-  final String unit;
 
   Work(String key, String unit) {
     this.key = key;
-    this.unit = unit;
+    weight =
+        Setting.of(
+            "spark.comet.cbo.weight." + key,
+            ValueFormat.notNegative(),
+            "Spark's nanoseconds for " + unit);
+    speedup =
+        Setting.of(
+            "spark.comet.cbo.speedup." + key,
+            ValueFormat.positive(),
+            "How many times faster Comet handles " + unit);
   }
 }

@@ -160,8 +160,8 @@ class CostModelTest {
     entries.add(entry(CostKeys.UNCERTAINTY.key(), 0));
     entries.add(entry(CostKeys.TRANSITION.key(), weight.getAsDouble()));
     for (Work work : Work.values()) {
-      entries.add(entry(CostKeys.weight(work).key(), weight.getAsDouble()));
-      entries.add(entry(CostKeys.speedup(work).key(), speedup.getAsDouble()));
+      entries.add(entry(work.weight.key(), weight.getAsDouble()));
+      entries.add(entry(work.speedup.key(), speedup.getAsDouble()));
     }
     return Settings.resolve(CostKeys.ALL, entries, problem -> fail(problem));
   }

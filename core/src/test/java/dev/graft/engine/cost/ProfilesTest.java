@@ -31,10 +31,7 @@ class ProfilesTest {
     assertThat(List.of(CostKeys.TRANSITION, CostKeys.QUERY, CostKeys.UNCERTAINTY))
         .allMatch(coefficients::isSet);
     assertThat(Work.values())
-        .allMatch(
-            work ->
-                coefficients.isSet(CostKeys.weight(work))
-                    && coefficients.isSet(CostKeys.speedup(work)));
+        .allMatch(work -> coefficients.isSet(work.weight) && coefficients.isSet(work.speedup));
     assertThat(warnings).isEmpty();
   }
 

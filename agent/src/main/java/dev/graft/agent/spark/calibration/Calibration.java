@@ -8,17 +8,21 @@ import dev.graft.agent.spark.plan.PlanDescriber;
 import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.api.Cost;
+import dev.graft.config.BundledSettings;
+import dev.graft.config.RawSetting;
 import dev.graft.engine.cardinality.Operators;
-import dev.graft.engine.cost.CalibrationQueries;
 import dev.graft.engine.cost.CalibrationSample;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -33,6 +37,7 @@ public final class Calibration implements AutoCloseable {
   private static final Map<String, String> ON_SPARK = singletonMap(COMET_ENABLED, "false");
   private static final Map<String, String> ON_COMET = singletonMap(COMET_ENABLED, "true");
   private static final int RUNS = 3;
+  private static final Pattern AMOUNT = Pattern.compile("\\{(\\d+)}");
 
   /** The tables that are named after their format. The others are Parquet. */
   private static final List<String> OTHER_FORMATS = Arrays.asList("csv", "json", "orc");
@@ -82,7 +87,7 @@ public final class Calibration implements AutoCloseable {
       double scale = size * cores / 2;
       progress.println("Calibrating Comet " + cometVersion() + " on " + cores + " cores");
       spark.conf().set(COMET_ENABLED, false);
-      CalibrationQueries.tables(scale)
+      queries("tables.conf", scale)
           .forEach(
               (name, query) -> {
                 progress.println("Generating the table " + name);
@@ -90,12 +95,12 @@ public final class Calibration implements AutoCloseable {
               });
 
       // The other probes decide more, so they keep most of the time.
-      CalibrationQueries.switchQueries(scale)
+      queries("switches.conf", scale)
           .forEach(
               (probe, query) ->
                   timeSwitch(
                       probe, query, System.nanoTime() - start > budget.toNanos() / 4 ? 1 : RUNS));
-      Map<String, String> probes = CalibrationQueries.queries(scale);
+      Map<String, String> probes = queries("probes.conf", scale);
       List<CalibrationSample> samples = new ArrayList<>();
       long first = System.nanoTime();
       long available = budget.toNanos() - (first - start);
@@ -134,6 +139,22 @@ public final class Calibration implements AutoCloseable {
   @Override
   public void close() {
     spark.stop();
+  }
+
+  /** The SQL of a file, by name and in order, with each amount in braces scaled. */
+  @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
+  private static Map<String, String> queries(String file, double scale) {
+    Map<String, String> queries = new LinkedHashMap<>();
+    for (RawSetting entry : BundledSettings.entries(CalibrationSample.class, file)) {
+      StringBuffer sql = new StringBuffer();
+      Matcher amount = AMOUNT.matcher(entry.value());
+      while (amount.find()) {
+        long scaled = Math.max(1, Math.round(Long.parseLong(amount.group(1)) * scale));
+        amount.appendReplacement(sql, Long.toString(scaled));
+      }
+      queries.put(entry.key(), amount.appendTail(sql).toString());
+    }
+    return queries;
   }
 
   private void requireComet(ScratchDirectory scratch) throws IOException {

@@ -1,12 +1,12 @@
 package dev.graft.agent.spark.calibration;
 
 import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.engine.cost.CoefficientFit;
 import dev.graft.engine.cost.CostCalculator;
 import dev.graft.engine.cost.CostKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 
@@ -25,7 +25,7 @@ public final class SwitchSamples {
 
   /** The mean coefficient of each switch, given the other coefficients of the profile. */
   public Map<String, Double> coefficients(Map<String, Double> fitted) {
-    CostCalculator costs = new CostCalculator(key -> Optional.ofNullable(fitted.get(key.key())));
+    CostCalculator costs = CoefficientFit.model(fitted);
     Map<String, Double> coefficients = new TreeMap<>();
     samples.forEach(
         (name, probes) ->
