@@ -7,15 +7,12 @@ import com.google.auto.value.AutoValue;
 public abstract class Broadcast {
   Broadcast() {}
 
-  public static Broadcast of(int join, boolean buildsLeft, long maxBytes) {
-    return new AutoValue_Broadcast(join, buildsLeft, maxBytes);
+  public static Broadcast of(int join, boolean buildsLeft) {
+    return new AutoValue_Broadcast(join, buildsLeft);
   }
 
-  /** Its position among the joins of the optimized plan, from the top down. */
+  /** Its position among the joins of the optimized plan. */
   public abstract int join();
 
   public abstract boolean buildsLeft();
-
-  /** If the build side turns out larger as the query runs, it is not broadcast after all. */
-  public abstract long maxBytes();
 }

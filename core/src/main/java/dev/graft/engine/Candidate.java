@@ -8,6 +8,7 @@ import com.google.auto.value.AutoValue;
 import dev.graft.api.Engine;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,7 +19,7 @@ import java.util.TreeMap;
 @AutoValue
 public abstract class Candidate {
   public static final Candidate SPARK =
-      new AutoValue_Candidate("spark", Engine.SPARK, emptyMap(), emptyMap(), emptyList());
+      new AutoValue_Candidate("spark", Engine.SPARK, emptyMap(), emptyMap(), emptyList(), 0);
   public static final Candidate COMET = comet("comet", emptyMap());
 
   Candidate() {}
@@ -39,7 +40,8 @@ public abstract class Candidate {
         Engine.COMET,
         Collections.unmodifiableMap(new TreeMap<>(settings)),
         emptyMap(),
-        emptyList());
+        emptyList(),
+        0);
   }
 
   /** Comet with one switch, which is estimated to save that share of stock Comet's time. */
@@ -49,13 +51,21 @@ public abstract class Candidate {
         Engine.COMET,
         comet(name, settings).settings(),
         singletonMap(name, gain),
-        emptyList());
+        emptyList(),
+        0);
   }
 
   /** Comet with more broadcast joins, which are estimated to save that share of its time. */
-  public static Candidate withBroadcasts(String name, List<Broadcast> broadcasts, double gain) {
+  public static Candidate withBroadcasts(
+      String name, List<Broadcast> broadcasts, long maxBytes, double gain) {
     return new AutoValue_Candidate(
-        name, Engine.COMET, emptyMap(), singletonMap(name, gain), broadcasts);
+        name, Engine.COMET, emptyMap(), singletonMap(name, gain), broadcasts, maxBytes);
+  }
+
+  /** Spark, in a plan whose broadcasts are measured before they are made. */
+  public static Candidate sparkWithin(long maxBytes) {
+    return new AutoValue_Candidate(
+        SPARK.name(), Engine.SPARK, emptyMap(), emptyMap(), emptyList(), maxBytes);
   }
 
   /** As it stands in the history. */
@@ -71,6 +81,11 @@ public abstract class Candidate {
   public abstract Map<String, Double> gains();
 
   public abstract List<Broadcast> broadcasts();
+
+  /**
+   * A measured build side that is larger is not broadcast after all. It is 0 if none is measured.
+   */
+  public abstract long maxBroadcastBytes();
 
   /** Its estimated time over that of its engine as the session has set it up. */
   public double relativeCost() {
@@ -90,7 +105,8 @@ public abstract class Candidate {
         Engine.COMET,
         Collections.unmodifiableMap(settings),
         Collections.unmodifiableMap(gains),
-        broadcasts().isEmpty() ? other.broadcasts() : broadcasts());
+        broadcasts().isEmpty() ? other.broadcasts() : broadcasts(),
+        Math.max(maxBroadcastBytes(), other.maxBroadcastBytes()));
   }
 
   /** The switches in the name of a candidate. */
@@ -101,6 +117,16 @@ public abstract class Candidate {
   /** Whether it is the candidate of that name, or has all of that one's switches. */
   public boolean includes(String other) {
     return name().equals(other) || gains().keySet().containsAll(switchesOf(other));
+  }
+
+  /** Switches may come in any order, and a user's candidate without the hash of its settings. */
+  public boolean matchesPin(String pin) {
+    return name().startsWith(pin + "@")
+        || new HashSet<>(switchesOf(pin)).equals(new HashSet<>(switchesOf(name())));
+  }
+
+  public boolean isOnComet() {
+    return engine() == Engine.COMET;
   }
 
   /** Whether it is one of the two engines as the session has set it up. */

@@ -82,7 +82,7 @@ public final class EngineKeys {
           .withDefault(Duration.ofMillis(500))
           .atStartUp();
 
-  static final Setting<Map<String, String>> CANDIDATE =
+  public static final Setting<Map<String, String>> CANDIDATE =
       Setting.of(
               "spark.graft.candidate.<name>",
               ValueFormat.pairs("spark.comet."),

@@ -26,6 +26,10 @@ public abstract class Failure {
 
   public abstract Cause cause();
 
+  public boolean mayDependOnEngine() {
+    return cause() != Cause.OTHER;
+  }
+
   /** Completes "it failed". */
   public String description() {
     return exceptionClass().isEmpty() ? "for an unknown reason" : "with " + exceptionClass();

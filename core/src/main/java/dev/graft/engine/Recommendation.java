@@ -2,27 +2,19 @@ package dev.graft.engine;
 
 import com.google.auto.value.AutoValue;
 
-/** The candidate that should run a query next, and why. */
+/** The candidate that should run a query, and the grounds for that. */
 @AutoValue
 public abstract class Recommendation {
   Recommendation() {}
 
-  static Recommendation byEstimate(Candidate candidate) {
-    return of(candidate, DecisionBasis.ESTIMATE, "", "");
-  }
-
-  public static Recommendation of(
-      Candidate candidate, DecisionBasis basis, String evidence, String fingerprint) {
-    return new AutoValue_Recommendation(candidate, basis, evidence, fingerprint);
+  public static Recommendation of(Candidate candidate, DecisionBasis basis, String evidence) {
+    return new AutoValue_Recommendation(candidate, basis, evidence);
   }
 
   public abstract Candidate candidate();
 
   public abstract DecisionBasis basis();
 
-  /** What earlier runs have shown. It is empty if no history was consulted. */
+  /** What earlier runs have shown. It is empty if the estimate alone was asked. */
   public abstract String evidence();
-
-  /** The query's name in that history, or else empty. */
-  public abstract String fingerprint();
 }

@@ -4,40 +4,62 @@ import com.google.auto.value.AutoValue;
 
 /**
  * The reason why a candidate must not run a query. No threshold, estimator or history overrides it.
- * Only a pinned engine does.
  */
 @AutoValue
 public abstract class Veto {
-  /** What would go wrong. */
+  /**
+   * The ranking that settles a conflict, mildest first. If every candidate is vetoed, the one whose
+   * gravest veto is mildest runs.
+   */
+  public enum Gravity {
+    /** It only keeps Graft from moving a query that works. */
+    CAUTION,
+    FAILURE,
+    /** A later action could disagree with this one. */
+    OPEN_RESULT,
+    /** A query that has nothing milder left is refused. */
+    WRONG_ROWS,
+    /** All of the driver's queries would die with it. */
+    DRIVER,
+    /** This action would disagree with an earlier one. */
+    INCONSISTENT,
+    /** Rows or stored data could be lost, or the candidate cannot run at all. */
+    UNSAFE
+  }
+
+  /** What would go wrong. A history stores these names. */
   public enum Kind {
     /** Samples, random numbers or generated ids would differ between two actions. */
-    PARTITIONING,
+    PARTITIONING(Gravity.OPEN_RESULT),
     /** Rows that SQL leaves open, such as those of a LIMIT with no order, would differ. */
-    ROW_ORDER,
+    ROW_ORDER(Gravity.OPEN_RESULT),
+    /** An earlier action has fixed such rows on another candidate. */
+    BINDING(Gravity.INCONSISTENT),
     /** A join would lose rows, because the engines hash its keys differently. */
-    WIDE_DECIMAL_HASH,
-    /** The candidate could read an input only after the query's own write has deleted it. */
-    OWN_INPUT,
+    WIDE_DECIMAL_HASH(Gravity.UNSAFE),
+    /** The candidate could read an input only after the query's own write has deleted files. */
+    OWN_INPUT(Gravity.UNSAFE),
     /** The candidate could run out of memory. */
-    MEMORY,
+    MEMORY(Gravity.DRIVER),
     /** The candidate cannot run the query, or cannot be planned. */
-    UNSUPPORTED,
+    UNSUPPORTED(Gravity.UNSAFE),
     /** Comet with a switch could give other rows, or raise an error where stock Comet does not. */
-    SWITCH,
+    SWITCH(Gravity.UNSAFE),
     /** The history, which may exclude the candidate, cannot be read. */
-    UNREADABLE_HISTORY,
+    UNREADABLE_HISTORY(Gravity.CAUTION),
     /** The query has failed on the candidate. */
-    FAILURE,
+    FAILURE(Gravity.FAILURE),
     /** Verification has found that the candidate's rows differ from Spark's. */
-    DIFFERENCE;
+    DIFFERENCE(Gravity.WRONG_ROWS);
 
-    public boolean isFromEarlierRun() {
-      return this == FAILURE || this == DIFFERENCE;
+    private final Gravity gravity;
+
+    Kind(Gravity gravity) {
+      this.gravity = gravity;
     }
 
-    /** Whether it only keeps a result that SQL leaves open as stock Comet has it. */
-    public boolean isAboutOpenResult() {
-      return this == PARTITIONING || this == ROW_ORDER;
+    public boolean isFromEarlierRun() {
+      return this == FAILURE || this == DIFFERENCE || this == BINDING;
     }
   }
 
@@ -45,7 +67,7 @@ public abstract class Veto {
 
   /** Takes a reason that completes "because", and that holds no literal of the query. */
   public static Veto of(Candidate candidate, Kind kind, String reason) {
-    return new AutoValue_Veto(candidate, kind, reason);
+    return new AutoValue_Veto(candidate, kind, reason, kind.gravity);
   }
 
   public abstract Candidate candidate();
@@ -53,6 +75,13 @@ public abstract class Veto {
   public abstract Kind kind();
 
   public abstract String reason();
+
+  public abstract Gravity gravity();
+
+  /** The same veto, for a risk that is worth taking once the other candidates have failed. */
+  public final Veto asCaution() {
+    return new AutoValue_Veto(candidate(), kind(), reason(), Gravity.CAUTION);
+  }
 
   @Override
   public final String toString() {

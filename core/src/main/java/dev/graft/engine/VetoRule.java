@@ -1,42 +1,29 @@
 package dev.graft.engine;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** Checks the candidates of one query for one kind of harm. */
+/** Checks the candidates of one query for one kind of harm, without planning them. */
 public interface VetoRule {
   Optional<Veto> check(Candidate candidate);
 
-  /** A rule that plans the query again or reads files checks only a candidate that would run. */
-  default boolean isExpensive() {
-    return false;
-  }
-
-  /** The same rule, without its vetoes of some kinds. */
-  default VetoRule except(Predicate<Veto.Kind> lifted) {
-    VetoRule whole = this;
-    return new VetoRule() {
-      @Override
-      public Optional<Veto> check(Candidate candidate) {
-        return whole.check(candidate).filter(veto -> !lifted.test(veto.kind()));
-      }
-
-      @Override
-      public boolean isExpensive() {
-        return whole.isExpensive();
-      }
-    };
-  }
-
-  /** Each rule is asked only when the stream gets to it. */
-  static Stream<Veto> checkAll(Stream<VetoRule> rules, Candidate candidate) {
-    return rules.map(rule -> rule.check(candidate)).filter(Optional::isPresent).map(Optional::get);
-  }
-
-  /** A rule that leaves only stock Comet if there is a reason. */
-  static VetoRule allowingOnlyStock(Veto.Kind kind, Optional<String> reason) {
+  /** Vetoes the candidates in a scope, such as {@code Candidate::isOnComet}. */
+  static VetoRule against(Predicate<Candidate> scope, Veto.Kind kind, String reason) {
     return candidate ->
-        reason.filter(any -> !candidate.isStock()).map(why -> Veto.of(candidate, kind, why));
+        scope.test(candidate) ? Optional.of(Veto.of(candidate, kind, reason)) : Optional.empty();
+  }
+
+  static VetoRule allowingOnlyStock(Veto.Kind kind, String reason) {
+    return against(candidate -> !candidate.isStock(), kind, reason);
+  }
+
+  static List<Veto> checkAll(List<VetoRule> rules, Candidate candidate) {
+    List<Veto> vetoes = new ArrayList<>();
+    for (VetoRule rule : rules) {
+      rule.check(candidate).ifPresent(vetoes::add);
+    }
+    return vetoes;
   }
 }

@@ -26,7 +26,10 @@ class ArchitectureIT {
     "..spark.retry",
     "..spark.verification",
     "..spark.tuning",
-    "..spark.bound",
+    "..spark.size",
+    "..spark.identity",
+    "..spark.definedness",
+    "..spark.sink",
     "..spark.history",
     "..spark.calibration"
   };
@@ -131,6 +134,18 @@ class ArchitectureIT {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(COMET)
+        .check(graft);
+  }
+
+  /**
+   * They report to the lifecycle. That they do not call it follows from the rule against cycles.
+   */
+  @Test
+  void retryVerificationAndRecordingNeverCallEachOther() {
+    slices()
+        .matching("..spark.([retry|verification|history])")
+        .should()
+        .notDependOnEachOther()
         .check(graft);
   }
 

@@ -7,7 +7,6 @@ import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.store.HistoryEditor;
 import dev.graft.config.KeySpelling;
 import dev.graft.engine.Candidate;
-import dev.graft.engine.QueryPin;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.report.Problem;
 import dev.graft.engine.report.QueryReport;
@@ -60,7 +59,7 @@ final class PinCommand extends QueryCommand {
   }
 
   private boolean pins(String name) {
-    return QueryPin.matches(candidate, Candidate.named(name));
+    return Candidate.named(name).matchesPin(candidate);
   }
 
   static final class Result {

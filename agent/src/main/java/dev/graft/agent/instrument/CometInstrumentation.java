@@ -9,6 +9,7 @@ import dev.graft.agent.support.Accelerator;
 import dev.graft.agent.support.CallOutcome;
 import dev.graft.agent.support.Log;
 import dev.graft.agent.support.ThreadScope;
+import dev.graft.engine.Feature;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -72,9 +73,10 @@ public final class CometInstrumentation implements InstrumentationModule {
         CONNECT);
   }
 
+  /** Only a server of Spark Connect loads these. */
   @Override
-  public boolean isOptional(String target) {
-    return target.equals(CONNECT);
+  public Optional<String> optionalPackage() {
+    return Optional.of("org/apache/spark/sql/connect/execution/");
   }
 
   @Override
@@ -86,52 +88,78 @@ public final class CometInstrumentation implements InstrumentationModule {
       case SCAN_RULE:
       case EXEC_RULE:
         // Both, because only the exec rule can make the scan rule's output runnable.
-        return singletonList(new Hook(CometRuleAdvice.class, "SparkPlan apply(SparkPlan)"));
+        return singletonList(
+            new Hook(CometRuleAdvice.class, SkippedRuleAdvice.class, "SparkPlan apply(SparkPlan)"));
       case SORT_RULE:
         return singletonList(
-            new Hook(RemoveRedundantSortsAdvice.class, "SparkPlan apply(SparkPlan)"));
+            new Hook(
+                RemoveRedundantSortsAdvice.class,
+                SkippedRuleAdvice.class,
+                "SparkPlan apply(SparkPlan)",
+                Feature.TUNING));
       case AQE:
         return Arrays.asList(
             // The block that makes the first plan. Advice on a constructor misses its exceptions.
             new Hook(AqeAdvice.class, "SparkPlan $anonfun$initialPlan$1(AdaptiveSparkPlanExec)"),
             new Hook(AqeAdvice.class, "Object withFinalPlanUpdate(Function1)"),
-            new Hook(ReOptimizeAdvice.class, "Option reOptimize(LogicalPlan)"));
+            new Hook(
+                ReOptimizeAdvice.class,
+                "Option reOptimize(LogicalPlan)",
+                Feature.MEASURED_BROADCASTS));
       case AQE_COST:
-        return singletonList(new Hook(EvaluateCostAdvice.class, "Cost evaluateCost(SparkPlan)"));
+        return singletonList(
+            new Hook(
+                EvaluateCostAdvice.class,
+                "Cost evaluateCost(SparkPlan)",
+                Feature.MEASURED_BROADCASTS));
       case SQL_CONF:
         return singletonList(
-            new Hook(GetConfStringAdvice.class, "String getConfString(String, String)"));
+            new Hook(
+                GetConfStringAdvice.class, "String getConfString(String, String)", Feature.TUNING));
       case QUERY_EXECUTION:
         return Arrays.asList(
-            new Hook(ExplainAdvice.class, "String explainString(ExplainMode)"),
+            new Hook(ExplainAdvice.class, "String explainString(ExplainMode)", Feature.EXPLAIN),
             new Hook(CancellationAdvice.Call.class, "RDD toRdd()"),
-            new Hook(ResultAdvice.ToRdd.class, "RDD toRdd()"));
+            new Hook(ResultAdvice.ToRdd.class, ResultAdvice.Stop.class, "RDD toRdd()"));
       case CONNECT:
         String batches = "void processAsArrowBatches(Dataset, StreamObserver*)";
         return Arrays.asList(
-            new Hook(CancellationAdvice.Call.class, batches),
-            new Hook(ResultAdvice.Connect.class, batches),
-            new Hook(RetryAdvice.ConnectResult.class, batches));
+            new Hook(CancellationAdvice.Call.class, batches, Feature.RETRY, Feature.VERIFICATION),
+            new Hook(
+                ResultAdvice.Connect.class, ResultAdvice.Stop.class, batches, Feature.VERIFICATION),
+            new Hook(RetryAdvice.ConnectResult.class, batches, Feature.RETRY));
       case EVENT_LOOP:
-        return singletonList(new Hook(CancellationAdvice.Post.class, "void post(Object)"));
+        return singletonList(
+            new Hook(
+                CancellationAdvice.Post.class,
+                "void post(Object)",
+                Feature.RETRY,
+                Feature.VERIFICATION));
       case COMMIT_PROTOCOL:
         return Arrays.asList(
-            new Hook(RetryAdvice.SetupJob.class, "void setupJob(JobContext)"),
-            new Hook(RetryAdvice.CommitJob.class, "void commitJob(JobContext, Seq)"));
+            new Hook(
+                RetryAdvice.SetupJob.class, "void setupJob(JobContext)", Feature.RETRY_OF_WRITES),
+            new Hook(
+                RetryAdvice.CommitJob.class,
+                "void commitJob(JobContext, Seq)",
+                Feature.RETRY_OF_WRITES));
       case V2_WRITE:
         return singletonList(
-            new Hook(RetryAdvice.WriteWithV2.class, "Seq writeWithV2(BatchWrite)"));
+            new Hook(
+                RetryAdvice.WriteWithV2.class,
+                "Seq writeWithV2(BatchWrite)",
+                Feature.RETRY_OF_WRITES));
       case CACHE:
         String cache = "InMemoryRelation apply(*, QueryExecution*)";
         return Arrays.asList(
             new Hook(CancellationAdvice.Call.class, cache),
-            new Hook(ResultAdvice.Cache.class, cache));
+            new Hook(ResultAdvice.Cache.class, ResultAdvice.Stop.class, cache));
       case SQL_EXECUTION:
         String signature = "Object withNewExecutionId(QueryExecution, Option, Function0)";
         return Arrays.asList(
             new Hook(CancellationAdvice.Call.class, signature),
             new Hook(ResultAdvice.Execution.class, signature),
-            new Hook(RetryAdvice.Execution.class, signature));
+            new Hook(RetryAdvice.Execution.class, signature, Feature.RETRY));
       default:
         throw new IllegalArgumentException(target);
     }
@@ -172,19 +200,11 @@ public final class CometInstrumentation implements InstrumentationModule {
     }
   }
 
-  /** Makes one of Comet's rules return its input while a query is planned for Spark. */
+  /** Skips one of Comet's rules while a query is planned for Spark. */
   static final class CometRuleAdvice {
     @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
     static boolean enter() {
       return GraftRuntime.get().comet().scope().isPlainSpark();
-    }
-
-    @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(
-        @Advice.Enter boolean skipped,
-        @Advice.Argument(0) Object input,
-        @Advice.Return(readOnly = false, typing = DYNAMIC) Object output) {
-      output = skipped ? input : output;
     }
   }
 
@@ -194,7 +214,10 @@ public final class CometInstrumentation implements InstrumentationModule {
     static boolean enter() {
       return GraftRuntime.get().comet().scope().replacesMergeJoins();
     }
+  }
 
+  /** Makes a rule that was skipped return its input. */
+  static final class SkippedRuleAdvice {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(
         @Advice.Enter boolean skipped,

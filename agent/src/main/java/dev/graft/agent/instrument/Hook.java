@@ -2,14 +2,22 @@ package dev.graft.agent.instrument;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.graft.engine.Feature;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 
 /** An advice class, and the methods that it is woven into. */
 public final class Hook {
-  private final Class<?> advice;
-  private final String signature;
+  final Class<?> enter;
+  final Class<?> exit;
+  final String signature;
+
+  /** Those that are off without it. If there are none, nothing works without it. */
+  final List<Feature> features;
+
   private final Pattern pattern;
 
   /**
@@ -17,18 +25,16 @@ public final class Hook {
    * text. Types have their simple names, because {@code Seq} changes package between Scala
    * versions.
    */
-  Hook(Class<?> advice, String signature) {
-    this.advice = advice;
+  Hook(Class<?> advice, String signature, Feature... features) {
+    this(advice, advice, signature, features);
+  }
+
+  Hook(Class<?> enter, Class<?> exit, String signature, Feature... features) {
+    this.enter = enter;
+    this.exit = exit;
     this.signature = signature;
+    this.features = Arrays.asList(features);
     this.pattern = Pattern.compile(Pattern.quote(signature).replace("*", "\\E.*\\Q"));
-  }
-
-  Class<?> advice() {
-    return advice;
-  }
-
-  String signature() {
-    return signature;
   }
 
   boolean matches(MethodDescription method) {

@@ -4,10 +4,13 @@ import static java.util.Collections.emptyMap;
 
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
+import dev.graft.engine.Feature;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,7 +18,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Weaves one module's hooks as its targets load. A class gets all of its hooks, or none. */
+/** Weaves one module's hooks as its targets load. */
 public final class HookTransformer implements ClassFileTransformer, HookStatus {
 
   private final InstrumentationModule module;
@@ -23,14 +26,18 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   private final Map<String, String> targetsByInternalName = new HashMap<>();
   private final Map<String, WovenClass> wovenAhead = new ConcurrentHashMap<>();
 
-  /** For each loader and target, the reason why it was not woven, or nothing if it was. */
-  private final Map<ClassLoader, Map<String, Optional<String>>> refusals = new WeakHashMap<>();
+  /** For each loader and target, the reason for each hook that it lacks. */
+  private final Map<ClassLoader, Map<String, Map<Hook, String>>> refusals = new WeakHashMap<>();
 
   private volatile boolean hasLoadedTarget;
+
+  /** It is null once the JVM has loaded a class from it. */
+  private volatile @Nullable String unusedPackage;
 
   public HookTransformer(InstrumentationModule module, Log log) {
     this.module = module;
     this.log = log;
+    unusedPackage = module.optionalPackage().orElse(null);
     for (String target : module.targets()) {
       targetsByInternalName.put(target.replace('.', '/'), target);
     }
@@ -43,6 +50,9 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
+    if (internalName != null && isUnused(internalName)) {
+      unusedPackage = null;
+    }
     String target = targetsByInternalName.get(internalName);
     if (target == null || loader == null) {
       return null;
@@ -50,7 +60,7 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
     hasLoadedTarget = true;
     WovenClass woven = weave(target, classFile, loader);
     synchronized (refusals) {
-      refusals.computeIfAbsent(loader, unused -> new HashMap<>()).put(target, woven.refusal());
+      refusals.computeIfAbsent(loader, unused -> new HashMap<>()).put(target, woven.missing);
     }
     try {
       module.onLoad(target, loader, woven.refusal());
@@ -63,14 +73,17 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
 
   @Override
   public Optional<String> missingHook(ClassLoader loader) {
-    for (String target : module.targets()) {
-      Optional<String> refusal =
-          module.isOptional(target) ? Optional.empty() : refusal(target, loader);
-      if (refusal.isPresent()) {
-        return refusal;
-      }
-    }
-    return Optional.empty();
+    return WovenClass.refusalIn(missingHooks(loader));
+  }
+
+  @Override
+  public Map<Feature, String> missingFeatures(ClassLoader loader) {
+    Map<Feature, String> missing = new EnumMap<>(Feature.class);
+    missingHooks(loader)
+        .forEach(
+            (hook, reason) ->
+                hook.features.forEach(feature -> missing.putIfAbsent(feature, reason)));
+    return missing;
   }
 
   @Override
@@ -95,7 +108,7 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
   /** Weaves the targets that have not loaded yet, so that the threads that load them need not. */
   void weaveAhead(ClassLoader loader) throws IOException {
     for (String target : module.targets()) {
-      if (!module.isOptional(target) && !isRecorded(target, loader)) {
+      if (!isUnused(target.replace('.', '/')) && !isRecorded(target, loader)) {
         WovenClass.ofResource(module, target, loader)
             .ifPresent(woven -> wovenAhead.put(target, woven));
       }
@@ -106,7 +119,8 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
     WovenClass ahead = wovenAhead.remove(target);
     if (!seesThisAgent(loader)) {
       return WovenClass.refused(
-          classFile, "the loader of " + target + " does not see the agent's own classes");
+          module.hooks(target),
+          "the loader of " + target + " does not see the agent's own classes");
     }
     // Another agent may have changed the class on its way here.
     return ahead != null && ahead.isMadeFrom(classFile)
@@ -120,18 +134,35 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
     }
   }
 
-  private Optional<String> refusal(String target, ClassLoader loader) {
+  private boolean isUnused(String internalName) {
+    String unused = unusedPackage;
+    return unused != null && internalName.startsWith(unused);
+  }
+
+  private Map<Hook, String> missingHooks(ClassLoader loader) {
+    Map<Hook, String> missing = new LinkedHashMap<>();
+    for (String target : module.targets()) {
+      if (!isUnused(target.replace('.', '/'))) {
+        missing.putAll(missingHooks(target, loader));
+      }
+    }
+    return missing;
+  }
+
+  private Map<Hook, String> missingHooks(String target, ClassLoader loader) {
     ClassLoader defining;
     try {
       defining = Class.forName(target, false, loader).getClassLoader();
     } catch (ClassNotFoundException e) {
-      return Optional.of("there is no class " + target);
+      return WovenClass.refused(module.hooks(target), "there is no class " + target).missing;
     }
+    Map<Hook, String> known;
     synchronized (refusals) {
-      return refusals
-          .getOrDefault(defining, emptyMap())
-          .getOrDefault(target, Optional.of(target + " loaded before the agent"));
+      known = refusals.getOrDefault(defining, emptyMap()).get(target);
     }
+    return known != null
+        ? known
+        : WovenClass.refused(module.hooks(target), target + " loaded before the agent").missing;
   }
 
   /** Advice calls Graft through the target's loader, which may hide Graft or hold another copy. */

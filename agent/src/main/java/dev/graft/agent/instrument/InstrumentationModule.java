@@ -10,9 +10,12 @@ public interface InstrumentationModule {
 
   List<Hook> hooks(String target);
 
-  /** Whether the feature works in a JVM that does not have the class. */
-  default boolean isOptional(String target) {
-    return false;
+  /**
+   * The internal name of a package whose targets count only once the JVM has loaded a class from
+   * it.
+   */
+  default Optional<String> optionalPackage() {
+    return Optional.empty();
   }
 
   /** Called as a target loads, with the reason if it was left without its hooks. */

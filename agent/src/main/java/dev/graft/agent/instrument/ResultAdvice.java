@@ -7,8 +7,8 @@ import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The advice on the places where a query's result is asked for. Verification runs there. If it is
- * cancelled, Spark's method is skipped, and its caller gets the cancellation.
+ * The advice on the places where a query's result is asked for. Verification runs there. If the
+ * query is cancelled or refused, Spark's method is skipped, and its caller gets the exception.
  */
 final class ResultAdvice {
   private ResultAdvice() {}
@@ -28,26 +28,12 @@ final class ResultAdvice {
     static @Nullable Throwable enter(@Advice.This Object query) {
       return GraftRuntime.get().comet().beforeToRdd(query);
     }
-
-    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(
-        @Advice.Enter @Nullable Throwable cancellation,
-        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      thrown = cancellation == null ? thrown : cancellation;
-    }
   }
 
   static final class Cache {
     @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
     static @Nullable Throwable enter(@Advice.Argument(1) Object query) {
       return GraftRuntime.get().comet().beforeCache(query);
-    }
-
-    @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
-    static void exit(
-        @Advice.Enter @Nullable Throwable cancellation,
-        @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      thrown = cancellation == null ? thrown : cancellation;
     }
   }
 
@@ -56,12 +42,15 @@ final class ResultAdvice {
     static @Nullable Throwable enter(@Advice.Argument(0) Object dataset) {
       return GraftRuntime.get().comet().beforeConnectResult(dataset);
     }
+  }
 
+  /** Follows each of the last three. */
+  static final class Stop {
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
     static void exit(
-        @Advice.Enter @Nullable Throwable cancellation,
+        @Advice.Enter @Nullable Throwable stop,
         @Advice.Thrown(readOnly = false) @Nullable Throwable thrown) {
-      thrown = cancellation == null ? thrown : cancellation;
+      thrown = stop == null ? thrown : stop;
     }
   }
 }

@@ -18,7 +18,7 @@ final class RetryAdvice {
         @Advice.Argument(0) Object query,
         @Advice.Argument(1) Object action,
         @Advice.Argument(value = 2, readOnly = false, typing = DYNAMIC) Object body) {
-      body = GraftRuntime.get().comet().retry().attempts().watchAction(query, action, body);
+      body = GraftRuntime.get().comet().output().watchAction(query, action, body);
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
@@ -31,7 +31,10 @@ final class RetryAdvice {
       CallOutcome outcome =
           thrown == null
               ? null
-              : GraftRuntime.get().comet().retry().retryExecution(query, action, body, thrown);
+              : GraftRuntime.get()
+                  .comet()
+                  .secondAttempts()
+                  .retryExecution(query, action, body, thrown);
       if (outcome != null) {
         result = outcome.result;
         thrown = outcome.thrown;
@@ -45,11 +48,7 @@ final class RetryAdvice {
         @Advice.Origin Method method,
         @Advice.Argument(value = 1, readOnly = false, typing = DYNAMIC) Object observer) {
       observer =
-          GraftRuntime.get()
-              .comet()
-              .retry()
-              .attempts()
-              .watchClient(observer, method.getParameterTypes()[1]);
+          GraftRuntime.get().comet().output().watchClient(observer, method.getParameterTypes()[1]);
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)
@@ -61,7 +60,10 @@ final class RetryAdvice {
       CallOutcome outcome =
           thrown == null
               ? null
-              : GraftRuntime.get().comet().retry().retryCall(method, target, arguments, thrown);
+              : GraftRuntime.get()
+                  .comet()
+                  .secondAttempts()
+                  .retryCall(method, target, arguments, thrown);
       thrown = outcome == null ? thrown : outcome.thrown;
     }
   }
@@ -72,14 +74,14 @@ final class RetryAdvice {
         @Advice.This Object protocol,
         @Advice.Argument(0) Object job,
         @Advice.FieldValue("committer") @Nullable Object committer) {
-      GraftRuntime.get().comet().retry().attempts().afterSetupJob(protocol, job, committer);
+      GraftRuntime.get().comet().output().afterSetupJob(protocol, job, committer);
     }
   }
 
   static final class CommitJob {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter() {
-      GraftRuntime.get().comet().retry().attempts().beforeCommitJob();
+      GraftRuntime.get().comet().output().beforeCommitJob();
     }
   }
 
@@ -87,7 +89,7 @@ final class RetryAdvice {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(
         @Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) Object write) {
-      write = GraftRuntime.get().comet().retry().attempts().watchBatchWrite(write);
+      write = GraftRuntime.get().comet().output().watchBatchWrite(write);
     }
   }
 }

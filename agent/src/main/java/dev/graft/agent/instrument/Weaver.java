@@ -1,6 +1,7 @@
 package dev.graft.agent.instrument;
 
 import java.util.List;
+import java.util.function.Consumer;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
@@ -22,13 +23,12 @@ final class Weaver {
   private Weaver() {}
 
   /**
-   * Returns the class with all its hooks in place. Only one thread weaves at a time, because two
-   * that initialise Byte Buddy's classes together can deadlock.
-   *
-   * @throws NoSuchMethodException if a hook matches no method
+   * Returns the class with the hooks that match a method, and reports each other one. Only one
+   * thread weaves at a time, because two that initialise Byte Buddy's classes together can
+   * deadlock.
    */
   static synchronized byte[] weave(
-      String name, byte[] classFile, ClassLoader loader, List<Hook> hooks)
+      String name, byte[] classFile, ClassLoader loader, List<Hook> hooks, Consumer<Hook> unmatched)
       throws NoSuchMethodException {
     ClassFileLocator classFiles =
         new ClassFileLocator.Compound(
@@ -50,10 +50,14 @@ final class Weaver {
                     AdviceExceptions.class.getMethod("report", Throwable.class))));
     for (Hook hook : hooks) {
       if (target.getDeclaredMethods().filter(hook::matches).isEmpty()) {
-        throw new NoSuchMethodException(hook.signature());
+        unmatched.accept(hook);
+        continue;
       }
       builder =
-          builder.visit(Advice.to(hook.advice()).withExceptionHandler(reporting).on(hook::matches));
+          builder.visit(
+              (hook.enter == hook.exit ? Advice.to(hook.enter) : Advice.to(hook.enter, hook.exit))
+                  .withExceptionHandler(reporting)
+                  .on(hook::matches));
     }
     return builder.make(types).getBytes();
   }

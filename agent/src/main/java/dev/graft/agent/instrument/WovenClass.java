@@ -1,9 +1,14 @@
 package dev.graft.agent.instrument;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.graft.agent.support.Exceptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -15,25 +20,32 @@ final class WovenClass {
 
   private final byte[] original;
   private final byte @Nullable [] woven;
-  private final Optional<String> refusal;
 
-  private WovenClass(byte[] original, byte @Nullable [] woven, Optional<String> refusal) {
+  /** The reason for each hook that it lacks. */
+  final Map<Hook, String> missing;
+
+  private WovenClass(byte[] original, byte @Nullable [] woven, Map<Hook, String> missing) {
     this.original = original;
     this.woven = woven;
-    this.refusal = refusal;
+    this.missing = missing;
   }
 
+  /** A class that lacks a hook which all features need gets none. */
   static WovenClass of(
       InstrumentationModule module, String target, byte[] classFile, ClassLoader loader) {
+    List<Hook> hooks = module.hooks(target);
+    Map<Hook, String> missing = new LinkedHashMap<>();
     try {
-      return new WovenClass(
-          classFile,
-          Weaver.weave(target, classFile, loader, module.hooks(target)),
-          Optional.empty());
-    } catch (NoSuchMethodException e) {
-      return refused(classFile, target + " has no method " + e.getMessage());
+      byte[] woven =
+          Weaver.weave(
+              target,
+              classFile,
+              loader,
+              hooks,
+              hook -> missing.put(hook, target + " has no method " + hook.signature));
+      return new WovenClass(classFile, refusalIn(missing).isPresent() ? null : woven, missing);
     } catch (Throwable e) {
-      return refused(classFile, target + " could not be woven: " + Exceptions.firstLine(e));
+      return refused(hooks, target + " could not be woven: " + Exceptions.firstLine(e));
     }
   }
 
@@ -54,8 +66,17 @@ final class WovenClass {
     }
   }
 
-  static WovenClass refused(byte[] classFile, String reason) {
-    return new WovenClass(classFile, null, Optional.of(reason));
+  static WovenClass refused(List<Hook> hooks, String reason) {
+    return new WovenClass(
+        new byte[0], null, hooks.stream().collect(toMap(hook -> hook, hook -> reason)));
+  }
+
+  /** Why a hook that all features need is missing, if one is. */
+  static Optional<String> refusalIn(Map<Hook, String> missing) {
+    return missing.entrySet().stream()
+        .filter(each -> each.getKey().features.isEmpty())
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 
   boolean isMadeFrom(byte[] classFile) {
@@ -67,6 +88,6 @@ final class WovenClass {
   }
 
   Optional<String> refusal() {
-    return refusal;
+    return refusalIn(missing);
   }
 }

@@ -37,7 +37,7 @@ public final class Cancellations {
   /** Begins a call that asks for a query's result. Calls nest. */
   public Call enter() {
     Call call = new Call();
-    activeContext().ifPresent(call::addLabelsOfThread);
+    SparkSessions.activeContext().ifPresent(call::addLabelsOfThread);
     calls.addFirst(call);
     return call;
   }
@@ -89,7 +89,7 @@ public final class Cancellations {
   public void onSparkEvent(Object event) {
     if (event instanceof SparkListenerSQLExecutionStart) {
       String id = Long.toString(((SparkListenerSQLExecutionStart) event).executionId());
-      Optional<SparkContext> context = activeContext();
+      Optional<SparkContext> context = SparkSessions.activeContext();
       ofThisThread()
           .forEach(
               call -> {
@@ -103,10 +103,6 @@ public final class Cancellations {
           .filter(call -> call.guard != Guard.NONE && call.hasStarted(job.properties()))
           .forEach(call -> call.onJobStart(job.jobId()));
     }
-  }
-
-  private static Optional<SparkContext> activeContext() {
-    return ScalaReflection.optional(SparkContext$.MODULE$.getActive());
   }
 
   private Stream<Call> ofThisThread() {
@@ -143,7 +139,8 @@ public final class Cancellations {
     private void onJobStart(int id) {
       if (isCancelled) {
         // The scheduler gets this before any result of the job's tasks.
-        activeContext().ifPresent(context -> context.cancelJob(id, "as its query was cancelled"));
+        SparkSessions.activeContext()
+            .ifPresent(context -> context.cancelJob(id, "as its query was cancelled"));
       } else if (guard == Guard.NEXT_JOB) {
         guard = Guard.NONE;
       }

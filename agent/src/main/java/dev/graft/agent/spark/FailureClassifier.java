@@ -3,8 +3,11 @@ package dev.graft.agent.spark;
 import dev.graft.agent.support.Exceptions;
 import dev.graft.engine.Failure;
 import java.io.FileNotFoundException;
-import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
@@ -34,8 +37,7 @@ public final class FailureClassifier {
     Failure.Cause cause = Failure.Cause.ENGINE;
     if (chain.stream().anyMatch(FailureClassifier::isSameOnEveryEngine)) {
       cause = Failure.Cause.OTHER;
-    } else if (root.getClass() == SparkException.class || root instanceof IOException) {
-      // When the scheduler gives up on lost executors or shuffle files, it has no cause to attach.
+    } else if (mayBeLostNode(root)) {
       cause = Failure.Cause.LOST_NODE;
     }
     return Optional.of(Failure.of(root.getClass().getName(), cause));
@@ -47,6 +49,16 @@ public final class FailureClassifier {
         || thrown instanceof CancellationException
         || (thrown instanceof SparkException
             && CANCELLED.matcher(String.valueOf(thrown.getMessage())).lookingAt());
+  }
+
+  /** When the scheduler gives up on lost executors or shuffle files, it has no cause to attach. */
+  private static boolean mayBeLostNode(Throwable root) {
+    return (root.getClass() == SparkException.class
+            && String.valueOf(root.getMessage()).startsWith("Job aborted"))
+        || root instanceof SocketException
+        || root instanceof InterruptedIOException
+        || root instanceof UnknownHostException
+        || root instanceof ClosedChannelException;
   }
 
   private static boolean isSameOnEveryEngine(Throwable thrown) {

@@ -17,9 +17,7 @@ import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.QueryExecution$;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.adaptive.SimpleCost;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -59,9 +57,9 @@ public enum SparkMethod {
   PROJECTIONS(ExpandExec.class, "projections", 0),
   PARTITIONINGS(PartitioningCollection.class, "partitionings", 0),
   SORT_ORDER(TakeOrderedAndProjectExec.class, "sortOrder", 0),
-  PLAN_SESSION(SparkPlan.class, "session", 0),
+
   RELATION_SESSION(HadoopFsRelation.class, "sparkSession", 0),
-  COST_VALUE(SimpleCost.class, "value", 0),
+
   TO_PLAN_STATS(CatalogStatistics.class, "toPlanStats", 2);
 
   private final String description;

@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,7 @@ public final class HistoryDirectory implements Closeable {
   private final FileSystem files;
   private final Path root;
   private final Consumer<String> warnings;
+  private volatile Duration lastListing = Duration.ZERO;
 
   HistoryDirectory(FileSystem files, Path root, Consumer<String> warnings) {
     client = files;
@@ -100,7 +102,15 @@ public final class HistoryDirectory implements Closeable {
   }
 
   HistoryShard list(Path shard) throws IOException {
-    return new HistoryShard(files, shard, warnings);
+    long start = System.nanoTime();
+    HistoryShard listed = new HistoryShard(files, shard, warnings);
+    lastListing = Duration.ofNanos(System.nanoTime() - start);
+    return listed;
+  }
+
+  /** How long the file system has last taken for one call. */
+  Duration latency() {
+    return lastListing;
   }
 
   /** An S3 client would close credential providers that the job's clients share. */
@@ -126,30 +136,28 @@ public final class HistoryDirectory implements Closeable {
     throw new IOException("other drivers keep replacing the files of " + query);
   }
 
-  /** Adds runs to what is there. */
-  public void save(QueryHistory news) throws IOException {
+  /**
+   * Adds runs to what is there. Returns the whole history, unless another writer has overtaken this
+   * one.
+   */
+  public Optional<QueryHistory> save(QueryHistory news) throws IOException {
     HistoryShard shard = list(news.query());
     HistoryShard.Contents old = shard.contentsOf(news.query());
-    QueryFingerprint query = old.history.query();
-    try {
-      write(shard.newFileOf(query), HistoryJson.write(news.mergedInto(old.history)));
+    QueryHistory merged = news.mergedInto(old.history);
+    try (OutputStream output = files.create(shard.newFileOf(merged.query()), true)) {
+      output.write(HistoryJson.write(merged));
     } catch (RemoteException e) {
       // HDFS shows a whole file just before it is closed, so another writer may have merged it.
       if (e.unwrapRemoteException() instanceof FileNotFoundException) {
-        return;
+        return Optional.empty();
       }
       throw e;
     }
-    for (Path merged : old.sources) {
-      shard.delete(merged);
+    for (Path source : old.sources) {
+      shard.delete(source);
     }
-    shard.sweep(query);
-  }
-
-  private void write(Path file, byte[] bytes) throws IOException {
-    try (OutputStream output = files.create(file, true)) {
-      output.write(bytes);
-    }
+    shard.sweep(merged.query());
+    return old.overtaken ? Optional.empty() : Optional.of(merged);
   }
 
   HistoryShard list(QueryFingerprint query) throws IOException {

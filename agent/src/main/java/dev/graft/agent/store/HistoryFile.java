@@ -6,7 +6,7 @@ import dev.graft.engine.history.QueryHistory;
 final class HistoryFile {
   final QueryHistory history;
 
-  /** It is false for the file of an older or a later release, whose drivers may still need it. */
+  /** It is false for the file of a later release, which holds what this one would lose. */
   final boolean isReplaceable;
 
   HistoryFile(QueryHistory history, boolean isReplaceable) {

@@ -18,6 +18,7 @@ import dev.graft.engine.history.HistoryLabels;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The file format, which docs/learning.md defines. Fields may come in any order. */
+/** The file format, which docs/command-line.md defines. Fields may come in any order. */
 final class HistoryJson {
   private static final int FORMAT = 2;
   private static final int OLDEST_FORMAT = 1;
@@ -60,6 +61,7 @@ final class HistoryJson {
   /**
    * Reads a whole file.
    *
+   * @throws EOFException if the file breaks off
    * @throws IOException with a reason that quotes nothing of the file, if any of it is amiss
    */
   static HistoryFile read(QueryFingerprint query, byte[] bytes) throws IOException {
@@ -72,14 +74,20 @@ final class HistoryJson {
         StoredHistory stored = GSON.fromJson(json, StoredHistory.class);
         boolean hasLaterRuns =
             format == FORMAT && requireNonNull(stored.runs).removeIf(HistoryJson::hasLaterValue);
-        boolean isReplaceable =
-            format == FORMAT && !hasLaterRuns && HISTORY_FIELDS.containsAll(json.keySet());
+        boolean isReplaceable = !hasLaterRuns && HISTORY_FIELDS.containsAll(json.keySet());
         return new HistoryFile(stored.toHistory(query), isReplaceable);
       }
     } catch (RuntimeException e) {
-      throw new IOException("it is incomplete, or not a history", e);
+      throw isTorn(bytes)
+          ? new EOFException("it is incomplete")
+          : new IOException("it is not a history", e);
     }
     throw new IOException("it is of format " + format + ", and this Graft reads up to " + FORMAT);
+  }
+
+  /** Every release writes one line, and ends it. */
+  private static boolean isTorn(byte[] bytes) {
+    return bytes.length == 0 || (bytes[0] == '{' && bytes[bytes.length - 1] != '\n');
   }
 
   private static JsonObject toJson(Run run) {

@@ -2,6 +2,7 @@ package dev.graft.agent.store;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.engine.history.QueryFingerprint;
@@ -30,6 +31,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 final class HistoryShard {
   static final int MAX_QUERIES = 64;
   private static final long MAX_IDLE_MILLIS = DAYS.toMillis(100);
+  private static final long USUAL_WRITING_MILLIS = MINUTES.toMillis(1);
   private static final long MAX_WRITING_MILLIS = DAYS.toMillis(1);
   private static final int MAX_FILE_BYTES = 1 << 20;
   private static final String EXTENSION = ".json";
@@ -102,9 +104,7 @@ final class HistoryShard {
     for (Entry entry : entries) {
       if (entry.query.equals(known)
           && load(entry)
-              .filter(
-                  file ->
-                      !file.isReplaceable && file.history.runs().stream().allMatch(Run::isReleased))
+              .filter(file -> file.history.runs().stream().allMatch(Run::isReleased))
               .isPresent()) {
         released.add(entry.status.getPath());
       }
@@ -117,8 +117,8 @@ final class HistoryShard {
   }
 
   /**
-   * Deletes the queries that have not run for long, the idlest if there are too many, and the empty
-   * files of writers that died.
+   * Deletes the queries that have not run for long, the idlest if there are too many, and what
+   * writers have left unfinished.
    */
   void sweep(QueryFingerprint saved) {
     entries.sort(comparingLong(Entry::age));
@@ -129,7 +129,8 @@ final class HistoryShard {
         kept.add(entry.query);
       }
       try {
-        if (entry.isAbandoned() || (!kept.contains(entry.query) && load(entry).isPresent())) {
+        boolean isUnwanted = !kept.contains(entry.query) && load(entry).isPresent();
+        if (isUnwanted || (entry.isTorn && entry.age() > MAX_WRITING_MILLIS)) {
           delete(entry.status.getPath());
         }
       } catch (FileNotFoundException e) {
@@ -177,20 +178,23 @@ final class HistoryShard {
 
   /** Returns nothing for a file that must be left alone. */
   private Optional<HistoryFile> load(Entry entry) throws IOException {
-    long length = entry.status.getLen();
-    if (length == 0 || length > MAX_FILE_BYTES) {
-      return skip(entry.status, length == 0 ? "it is empty, or being written" : "it is over 1 MiB");
+    if (entry.status.getLen() > MAX_FILE_BYTES) {
+      return skip(entry.status, "it is over 1 MiB");
     }
-    byte[] bytes = new byte[(int) length];
-    try (FSDataInputStream input = files.open(entry.status.getPath())) {
-      input.readFully(bytes);
-    } catch (EOFException e) {
-      return skip(entry.status, "it is incomplete, or not a history");
+    byte[] bytes = new byte[(int) entry.status.getLen()];
+    if (bytes.length > 0) {
+      try (FSDataInputStream input = files.open(entry.status.getPath())) {
+        input.readFully(bytes);
+      } catch (EOFException e) {
+        return skip(entry.status, "it is shorter than it was listed");
+      }
     }
     try {
       return Optional.of(HistoryJson.read(entry.query, bytes));
     } catch (IOException e) {
-      return skip(entry.status, String.valueOf(e.getMessage()));
+      entry.isTorn = e instanceof EOFException;
+      boolean isBeingWritten = entry.isTorn && entry.age() < USUAL_WRITING_MILLIS;
+      return isBeingWritten ? Optional.empty() : skip(entry.status, String.valueOf(e.getMessage()));
     }
   }
 
@@ -204,17 +208,17 @@ final class HistoryShard {
     final QueryFingerprint query;
     final FileStatus status;
 
+    /** Whether it is known to break off. */
+    boolean isTorn;
+
     Entry(QueryFingerprint query, FileStatus status) {
+      isTorn = status.getLen() == 0;
       this.query = query;
       this.status = status;
     }
 
     long age() {
       return listedAt - status.getModificationTime();
-    }
-
-    boolean isAbandoned() {
-      return status.getLen() == 0 && age() > MAX_WRITING_MILLIS;
     }
   }
 

@@ -8,7 +8,7 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * An empty file whose name says it all, so that no reader sees half of a pin, and a listing is
- * enough to find it. Graft 0.1.0 passes over a name that starts with an underscore.
+ * enough to find it.
  */
 final class PinFile {
   private static final Pattern NAME =

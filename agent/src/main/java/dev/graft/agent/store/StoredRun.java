@@ -30,7 +30,7 @@ final class StoredRun {
   @Nullable String failureCause;
   @Nullable String sparkVeto;
   @Nullable String engine;
-  @Nullable Number relativeCost;
+  @Nullable Number clockLag;
   @Nullable Number planningMillis;
   @Nullable StoredSizes sizes;
   @Nullable StoredDetails details;
@@ -55,7 +55,7 @@ final class StoredRun {
         run.failure().map(failure -> failure.cause().name().toLowerCase(Locale.ROOT)).orElse(null);
     stored.sparkVeto = run.sparkVeto().isEmpty() ? null : run.sparkVeto();
     stored.engine = run.engine().isEmpty() ? null : run.engine();
-    stored.relativeCost = run.relativeCost() == 1 ? null : run.relativeCost();
+    stored.clockLag = run.clockLag() == 0 ? null : run.clockLag();
     stored.planningMillis = Math.round(run.planningMillis());
     stored.details = run.details().map(StoredDetails::of).orElse(null);
     return stored;
@@ -83,7 +83,7 @@ final class StoredRun {
                         Failure.of(
                             name, Failure.Cause.valueOf(HistoryJson.upperCase(failureCause)))))
         .engine(engine == null ? "" : engine)
-        .relativeCost(relativeCost == null ? 1 : HistoryJson.amount(relativeCost))
+        .clockLag(clockLag == null ? 0 : Math.round(HistoryJson.amount(clockLag)))
         .planningMillis(planningMillis == null ? 0 : HistoryJson.amount(planningMillis))
         .details(Optional.ofNullable(details).map(StoredDetails::toDetails))
         .sparkVeto(sparkVeto == null ? "" : sparkVeto);

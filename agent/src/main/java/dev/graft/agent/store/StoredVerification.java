@@ -2,6 +2,7 @@ package dev.graft.agent.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.graft.engine.history.VerdictKey;
 import dev.graft.engine.history.Verification;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +14,7 @@ final class StoredVerification {
   long startedAt;
   @Nullable String candidate;
   int settings;
+  int variant = VerdictKey.UNKNOWN_VARIANT;
   long millis;
   @Nullable String verdict;
   @Nullable String reason;
@@ -25,7 +27,8 @@ final class StoredVerification {
     StoredVerification stored = new StoredVerification();
     stored.startedAt = verification.startedAt();
     stored.candidate = verification.candidate();
-    stored.settings = verification.settings();
+    stored.settings = verification.key().settings();
+    stored.variant = verification.key().variant();
     stored.millis = Math.round(verification.millis());
     stored.verdict = verification.verdict().name().toLowerCase(Locale.ROOT);
     stored.reason = verification.reason();
@@ -43,7 +46,7 @@ final class StoredVerification {
                 requireNonNull(reason))
             .startedAt(startedAt)
             .candidate(requireNonNull(candidate))
-            .settings(settings)
+            .key(VerdictKey.of(settings, variant))
             .millis(HistoryJson.amount(millis))
             .columns(requireNonNull(columns))
             .fedBy(requireNonNull(fedBy));

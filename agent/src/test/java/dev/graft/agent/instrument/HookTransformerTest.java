@@ -7,8 +7,10 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import dev.graft.agent.support.Log;
+import dev.graft.engine.Feature;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +37,18 @@ class HookTransformerTest {
     assertThat(transform(transformer, LOADER)).isNull();
     assertThat(transformer.missingHook(LOADER))
         .contains(TARGET + " has no method String apply(int)");
+  }
+
+  @Test
+  void theHookOfOneFeatureTurnsOffOnlyThat() throws Exception {
+    HookTransformer transformer =
+        transformer(
+            FITTING, new Hook(WeaverTest.ExclaimAdvice.class, "String apply(int)", Feature.RETRY));
+
+    assertThat(transform(transformer, LOADER)).isNotNull();
+    assertThat(transformer.missingHook(LOADER)).isEmpty();
+    assertThat(transformer.missingFeatures(LOADER))
+        .isEqualTo(Map.of(Feature.RETRY, TARGET + " has no method String apply(int)"));
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.graft.agent.instrument;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.fail;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +51,8 @@ public class WeaverTest {
             Target.class.getName(),
             target(),
             loader,
-            List.of(new Hook(advice, "String apply(String)")));
+            List.of(new Hook(advice, "String apply(String)")),
+            hook -> fail(hook.signature));
     Class<?> type =
         new ClassLoader(loader) {
           final Class<?> defined = defineClass(null, bytes, 0, bytes.length);

@@ -6,6 +6,7 @@ import dev.graft.agent.support.Log;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -39,11 +40,12 @@ class HdfsHistoryDirectoryTest extends HistoryDirectoryContract {
     FileSystem.closeAll();
     HistoryStore store =
         new HistoryStore(
-            () -> HistoryDirectory.open(root.toString(), graftsOwn, warning -> {}),
+            Optional.of(() -> HistoryDirectory.open(root.toString(), graftsOwn, warning -> {})),
             Duration.ofMinutes(1),
             new Log());
 
     store.saveSoon(Histories.of(Histories.QUERY, "run"));
+    store.flush();
     assertThat(store.read(Histories.QUERY)).isPresent();
     assertThat(root.getFileSystem(new Configuration()).getConf().get("whose")).isNull();
     FileSystem.closeAll();

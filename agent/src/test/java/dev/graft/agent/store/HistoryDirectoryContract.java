@@ -22,6 +22,7 @@ import dev.graft.engine.history.QueryDetails;
 import dev.graft.engine.history.QueryFingerprint;
 import dev.graft.engine.history.QueryHistory;
 import dev.graft.engine.history.Run;
+import dev.graft.engine.history.VerdictKey;
 import dev.graft.engine.history.Verification;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,6 +44,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What holds on every file system. */
 abstract class HistoryDirectoryContract {
@@ -79,11 +81,11 @@ abstract class HistoryDirectoryContract {
   }
 
   @Test
-  void aFileOfFormatOneIsLeftForTheDriversThatStillReadIt() throws IOException {
+  void aFileOfFormatOneIsReplacedWhenItIsMerged() throws IOException {
     Path old = plant(QUERY + "_a.json", FORMAT_1);
     directory.save(Histories.of(QUERY, "one"));
     directory.save(Histories.of(QUERY, "two"));
-    assertThat(names()).hasSize(2).contains(old.getName());
+    assertThat(names()).hasSize(1).doesNotContain(old.getName());
     assertThat(ids(directory.read(QUERY))).containsExactly("old", "one", "two");
   }
 
@@ -122,7 +124,7 @@ abstract class HistoryDirectoryContract {
                         .elapsedMillis(7)
                         .sparkVeto("memory")
                         .engine("mixed")
-                        .relativeCost(0.5)
+                        .clockLag(5)
                         .planningMillis(3)
                         .sizes(MeasuredSizes.of(Map.of("1f", MeasuredSize.of(10, 160, 100)), 7))
                         .details(
@@ -147,7 +149,7 @@ abstract class HistoryDirectoryContract {
                     Verification.builder(Verification.Verdict.DIFFERS, "")
                         .startedAt(1)
                         .candidate("comet")
-                        .settings(2)
+                        .key(VerdictKey.of(2, 9))
                         .millis(3)
                         .sparkRows(4)
                         .columns(List.of("column 1"))
@@ -251,8 +253,8 @@ abstract class HistoryDirectoryContract {
   }
 
   @Test
-  void tornForeignAndNewerFilesAreSkippedAndLeftInPlace() throws IOException {
-    plant(QUERY + "_torn.json", FORMAT_1.substring(0, FORMAT_1.length() - 2));
+  void foreignAndNewerFilesAreSkippedAndLeftInPlace() throws IOException {
+    plant(QUERY + "_odd.json", "[]");
     plant(QUERY + "_newer.json", FORMAT_1.replace("\"format\":1", "\"format\":3"));
     plant(QUERY + "_huge.json", FORMAT_1 + " ".repeat(1 << 20));
     plant("notes.txt", "mine");
@@ -267,20 +269,24 @@ abstract class HistoryDirectoryContract {
     assertThat(names()).containsAll(planted);
     assertThat(warnings.stream().distinct().map(line -> line.replaceFirst(".*[_/]", "")))
         .containsExactlyInAnyOrder(
-            "torn.json: it is incomplete, or not a history",
+            "odd.json: it is not a history",
             "newer.json: it is of format 3, and this Graft reads up to 2",
             "huge.json: it is over 1 MiB",
             "notes.txt: it is not a history");
   }
 
-  @Test
-  void anEmptyFileIsRemovedOnceNoWriterCanStillHaveIt() throws IOException {
-    Path abandoned = plant(QUERY + "_a.json", "");
-    Path begun = plant(QUERY + "_b.json", "");
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 14, 100})
+  void aTornFileIsRemovedOnceNoWriterCanStillHaveIt(int length) throws IOException {
+    Path abandoned = plant(QUERY + "_a.json", FORMAT_1.substring(0, length));
+    Path begun = plant(QUERY + "_b.json", FORMAT_1.substring(0, length));
     files.setTimes(abandoned, System.currentTimeMillis() - DAYS.toMillis(2), -1);
+
     directory.save(Histories.of(QUERY, "run"));
+
     assertThat(files.exists(abandoned)).isFalse();
     assertThat(files.exists(begun)).isTrue();
+    assertThat(warnings).singleElement().asString().endsWith("_a.json: it is incomplete");
   }
 
   @Test

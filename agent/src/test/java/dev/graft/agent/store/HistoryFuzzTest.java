@@ -47,7 +47,7 @@ public class HistoryFuzzTest {
       history = HistoryJson.read(Histories.QUERY, input).history;
     } catch (IOException refused) {
       assertThat(refused)
-          .hasMessageMatching("it is (incomplete, or not a history|of format -?\\d+, and .*)");
+          .hasMessageMatching("it is (incomplete|not a history|of format -?\\d+, and .*)");
       return false;
     }
     String evidence =

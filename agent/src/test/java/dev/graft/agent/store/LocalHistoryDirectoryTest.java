@@ -4,12 +4,18 @@ import static dev.graft.agent.store.Histories.QUERY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.graft.engine.DecisionBasis;
+import dev.graft.engine.history.Exclusions;
 import dev.graft.engine.history.QueryHistory;
+import dev.graft.engine.history.VerdictKey;
+import dev.graft.engine.history.Verdicts;
+import dev.graft.engine.history.Verification;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -50,6 +56,37 @@ class LocalHistoryDirectoryTest extends HistoryDirectoryContract {
                       "HISTORY comet FINISHED",
                       "HISTORY comet FINISHED");
             });
+  }
+
+  @Test
+  void aHistoryOfTheSecondReleaseOpensWholeAndOutlivesASave() throws IOException {
+    FileUtils.copyDirectory(new File("src/test/resources/released-0.2.0"), temporary);
+    List<QueryHistory> histories = new ArrayList<>();
+    try (HistoryDirectory released =
+        HistoryDirectory.open(temporary.getPath(), new Configuration(), warning -> fail(warning))) {
+      released.forEach("", histories::add, share -> {});
+      for (QueryHistory each : histories) {
+        released.save(QueryHistory.empty(each.query()));
+        assertThat(released.read(each.query())).isEqualTo(each);
+      }
+    }
+
+    assertThat(histories).map(history -> history.runs().size()).containsExactly(2, 8, 1);
+    assertThat(Exclusions.ofComet(histories.get(0).runs()))
+        .get()
+        .asString()
+        .contains("IllegalStateException");
+    assertThat(histories.get(1).runs())
+        .filteredOn(run -> run.basis() == DecisionBasis.TRIAL)
+        .hasSize(2);
+    assertThat(histories.get(1).pin()).contains("spark");
+    assertThat(histories.get(1).sizes().byKey()).isNotEmpty();
+    Verification stored = histories.get(2).verifications().get(0);
+    assertThat(
+            new Verdicts(histories.get(2), VerdictKey.of(stored.key().settings(), 7), true)
+                .of("comet"))
+        .get()
+        .matches(Verification::differs);
   }
 
   @ParameterizedTest

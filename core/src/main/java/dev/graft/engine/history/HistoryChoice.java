@@ -4,8 +4,6 @@ import static java.util.Collections.emptyList;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.api.Engine;
-import dev.graft.engine.Advisor;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.PlanEstimate;
@@ -13,13 +11,12 @@ import dev.graft.engine.Recommendation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Follows the estimate, unless the runs that a query has made anyway show another candidate to be
  * faster. It reads only the history, so that every driver decides alike.
  */
-public final class HistoryChoice implements Advisor {
+public final class HistoryChoice {
   private final QueryHistory history;
   private final double speedup;
   private final double threshold;
@@ -33,65 +30,51 @@ public final class HistoryChoice implements Advisor {
     series = new RunSeries(history);
   }
 
-  @Override
-  public Recommendation recommend(List<Candidate> offered) {
-    Candidate incumbent = incumbent(offered);
+  /** Takes the candidates that are not vetoed, of which there is at least one. */
+  public Recommendation recommend(List<Candidate> allowed) {
+    Candidate estimated = estimated(allowed);
+    Candidate incumbent = inherited(allowed).orElse(estimated);
     Candidate best =
-        comparisons(incumbent, offered).stream()
+        comparisons(incumbent, allowed).stream()
             .filter(CandidateComparison::isWon)
             .min(comparingDouble(CandidateComparison::score))
             .map(comparison -> comparison.challenger)
             .orElse(incumbent);
-    boolean measured = !best.equals(estimated(offered)) || !comparisons(best, offered).isEmpty();
+    List<CandidateComparison> others = comparisons(best, allowed);
+    List<String> facts = new ArrayList<>();
+    facts.add(CandidateComparison.runs(series.positionsOf(best).size()) + " of " + best.name());
+    others.forEach(comparison -> facts.add(comparison.evidence()));
     return Recommendation.of(
         best,
-        measured ? DecisionBasis.HISTORY : DecisionBasis.ESTIMATE,
-        evidence(best, offered),
-        history.query().toString());
+        best.equals(estimated) && others.isEmpty() ? DecisionBasis.ESTIMATE : DecisionBasis.HISTORY,
+        String.join("; ", facts));
   }
 
   /** The estimate knows nothing of the user's own candidates. */
-  private Candidate estimated(List<Candidate> offered) {
-    return PlanEstimate.best(
-        offered.stream()
+  private Candidate estimated(List<Candidate> allowed) {
+    List<Candidate> priced =
+        allowed.stream()
             .filter(each -> each.isPlain() || !each.gains().isEmpty())
-            .collect(toList()),
-        speedup,
-        threshold);
+            .collect(toList());
+    return priced.isEmpty() ? allowed.get(0) : PlanEstimate.best(priced, speedup, threshold);
   }
 
-  /** What the history last chose, under this threshold; else what the estimate chooses. */
-  private Candidate incumbent(List<Candidate> offered) {
-    Optional<String> inherited =
-        history.runs().stream()
-            .filter(Run::isSettled)
-            .reduce((earlier, later) -> later)
-            .filter(run -> run.basis() == DecisionBasis.HISTORY && run.threshold() == threshold)
-            .map(Run::candidate);
-    return notExcluded(offered).stream()
-        .filter(candidate -> inherited.equals(Optional.of(candidate.name())))
-        .findFirst()
-        .orElseGet(() -> engineNotExcluded(offered));
-  }
-
-  /** The estimate's engine, or else the other, or else what the user had without Graft. */
-  private Candidate engineNotExcluded(List<Candidate> offered) {
-    return Stream.of(estimated(notExcluded(offered)), Candidate.COMET, Candidate.SPARK)
-        .filter(engine -> offered.contains(engine) && !history.excludes(engine))
-        .findFirst()
-        .orElse(offered.get(0));
-  }
-
-  private List<Candidate> notExcluded(List<Candidate> offered) {
-    return offered.stream().filter(candidate -> !history.excludes(candidate)).collect(toList());
+  /** What the history last chose, under this threshold. */
+  private Optional<Candidate> inherited(List<Candidate> allowed) {
+    return history
+        .lastSettledRun()
+        .filter(run -> run.basis() == DecisionBasis.HISTORY && run.threshold() == threshold)
+        .flatMap(
+            run ->
+                allowed.stream().filter(each -> each.name().equals(run.candidate())).findFirst());
   }
 
   /** One for each other candidate that has run. */
-  private List<CandidateComparison> comparisons(Candidate incumbent, List<Candidate> offered) {
+  private List<CandidateComparison> comparisons(Candidate incumbent, List<Candidate> allowed) {
     if (series.positionsOf(incumbent).isEmpty()) {
       return emptyList();
     }
-    return notExcluded(offered).stream()
+    return allowed.stream()
         .filter(each -> !each.equals(incumbent) && !series.positionsOf(each).isEmpty())
         .map(
             challenger ->
@@ -101,18 +84,6 @@ public final class HistoryChoice implements Advisor {
   }
 
   private double handicap(Candidate candidate) {
-    return candidate.engine() == Engine.SPARK
-        ? 0
-        : Math.log(Math.max(threshold, Double.MIN_NORMAL));
-  }
-
-  private String evidence(Candidate best, List<Candidate> offered) {
-    List<String> facts = new ArrayList<>();
-    facts.add(CandidateComparison.runs(series.positionsOf(best).size()) + " of " + best.name());
-    comparisons(best, offered).forEach(comparison -> facts.add(comparison.evidence()));
-    history
-        .excludedCandidates()
-        .forEach(name -> facts.add(name + " failed, or has not reported back"));
-    return String.join("; ", facts);
+    return candidate.isOnComet() ? Math.log(Math.max(threshold, Double.MIN_NORMAL)) : 0;
   }
 }

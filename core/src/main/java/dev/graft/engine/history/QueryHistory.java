@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * The latest runs of one query, oldest first. Histories merge in any order, and any number of
@@ -29,12 +28,8 @@ import java.util.stream.Stream;
  */
 @AutoValue
 public abstract class QueryHistory {
-  /** Why the {@link #excludedCandidates} are excluded, in words that complete "because". */
-  public static final String EXCLUSION_REASON = "it failed there, or has not reported back";
-
   static final int MAX_RUNS = 100;
 
-  private static final int RUNS_SUSPENDED = 10;
   private static final int MAX_TABLES = 20;
 
   /** A run that is only slow counts as failed after this time, but no longer once it ends. */
@@ -100,11 +95,13 @@ public abstract class QueryHistory {
     double usualMillis = runs().stream().mapToDouble(Run::elapsedMillis).max().orElse(0);
     long overdueMillis = Math.max(OVERDUE_MILLIS, Math.round(OVERDUE_USUAL_RUNS * usualMillis));
     // A suspicion is not enough to go back to a stock Comet that has failed its trial.
-    boolean suspects = !excludes(Candidate.COMET);
+    boolean suspects =
+        runs().stream()
+            .noneMatch(run -> run.isLostTrial() && run.candidate().equals(Candidate.COMET.name()));
     List<Run> counted = new ArrayList<>();
     for (int index = 0; index < runs().size(); index++) {
       Run run = runs().get(index);
-      if (run.outcome() == Run.Outcome.STARTED && run.basis() != DecisionBasis.TRIAL) {
+      if (run.outcome() == Run.Outcome.STARTED && !run.isTrial()) {
         boolean isLost =
             suspects
                 && (epochMillis - run.startedAt() > overdueMillis || isGone.test(run.driver()));
@@ -121,7 +118,7 @@ public abstract class QueryHistory {
   /** Whether the run failed for a cause that no engine changes, or its retry failed too. */
   private boolean isNotToBlame(int index) {
     Run run = runs().get(index);
-    return run.failure().filter(failure -> failure.cause() == Failure.Cause.OTHER).isPresent()
+    return run.hasFailedFor(Failure.Cause.OTHER)
         || retryOf(index).filter(retry -> retry.outcome() == Run.Outcome.FAILED).isPresent();
   }
 
@@ -168,52 +165,19 @@ public abstract class QueryHistory {
         pin());
   }
 
+  /** The latest run whose candidate the estimate or the history chose. */
+  public Optional<Run> lastSettledRun() {
+    return runs().stream().filter(Run::isSettled).reduce((earlier, later) -> later);
+  }
+
   /**
-   * A candidate of Graft's choosing that fails before it has ever worked is excluded for good, as
-   * is that of a lost trial. If it has worked, or a lost node could explain the failure, it is
-   * suspended for a while, and excluded only if it then fails again.
+   * By how much a run that starts now must be moved to come last, because another driver's clock is
+   * ahead.
    */
-  public boolean excludes(Candidate candidate) {
-    // Measured sizes may add a switch to those that have failed.
-    return excludedCandidates().anyMatch(candidate::includes);
-  }
-
-  /** The names of the candidates that it {@link #excludes}. */
-  public Stream<String> excludedCandidates() {
-    return runs().stream()
-        .filter(run -> run.outcome() != Run.Outcome.FINISHED)
-        .map(Run::candidate)
-        .distinct()
-        .filter(this::excludes);
-  }
-
-  private boolean excludes(String candidate) {
-    int failuresInARow = 0;
-    int runsSince = 0;
-    boolean hasWorked = false;
-    for (Run run : runs()) {
-      runsSince++;
-      if (!run.candidate().equals(candidate)) {
-        continue;
-      }
-      if (run.isLostTrial()) {
-        return true;
-      }
-      if ((run.isOwnChoice() || run.basis() == DecisionBasis.TRIAL)
-          && run.outcome() == Run.Outcome.FAILED) {
-        // Runs that were in flight together fail as one.
-        failuresInARow += failuresInARow == 0 || runsSince >= RUNS_SUSPENDED ? 1 : 0;
-        if (!hasWorked
-            && run.failure().filter(how -> how.cause() == Failure.Cause.ENGINE).isPresent()) {
-          failuresInARow++;
-        }
-        runsSince = 0;
-      } else if (run.outcome() == Run.Outcome.FINISHED) {
-        failuresInARow = 0;
-        hasWorked = true;
-      }
-    }
-    return failuresInARow > 1 || (failuresInARow == 1 && runsSince < RUNS_SUSPENDED);
+  public long clockLagAt(long epochMillis) {
+    return runs().isEmpty()
+        ? 0
+        : Math.max(0, runs().get(runs().size() - 1).position() + 1 - epochMillis);
   }
 
   /** The operators' sizes as they were last measured. */
@@ -249,15 +213,14 @@ public abstract class QueryHistory {
       byId.merge(run.id(), run, (one, other) -> one.outcome() == Run.Outcome.STARTED ? other : one);
     }
     List<Run> newestFirst = new ArrayList<>(byId.values());
-    newestFirst.sort(comparing(Run::startedAt).thenComparing(Run::id).reversed());
+    newestFirst.sort(comparing(Run::position).thenComparing(Run::id).reversed());
     List<Run> kept = new ArrayList<>();
     Set<String> kinds = new HashSet<>();
     int failures = 0;
     Run next = null;
     for (Run run : newestFirst) {
       boolean isLastOfKind =
-          (run.basis() == DecisionBasis.TRIAL
-                  || (run.isOwnChoice() && run.outcome() == Run.Outcome.FAILED))
+          (run.isTrial() || (run.isOwnChoice() && run.outcome() == Run.Outcome.FAILED))
               && kinds.add(run.candidate() + run.basis() + run.outcome());
       boolean isLastFailure = run.mayHaveFailedOnComet() && ++failures <= KEPT_FAILURES;
       if (isLastFailure && next != null && !kept.contains(next)) {

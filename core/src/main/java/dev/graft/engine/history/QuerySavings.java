@@ -1,11 +1,11 @@
 package dev.graft.engine.history;
 
+import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
-import dev.graft.engine.FailureVeto;
 import dev.graft.engine.Recommendation;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,23 +29,27 @@ public final class QuerySavings {
   public QuerySavings(QueryHistory history) {
     this.history = history;
     last = history.runs().get(history.runs().size() - 1);
-    List<Candidate> candidates =
+    Optional<String> failed = Exclusions.ofComet(history.runs());
+    failed.ifPresent(reason -> exclusions.put("comet", reason));
+    Exclusions.ofChoices(history.runs())
+        .forEach(name -> exclusions.putIfAbsent(name, Exclusions.REASON));
+    List<Candidate> allowed =
         Stream.concat(Stream.of("comet", "spark"), history.runs().stream().map(Run::candidate))
             .distinct()
-            .filter(name -> last.sparkVeto().isEmpty() || !name.equals("spark"))
+            .filter(
+                name ->
+                    !exclusions.containsKey(name)
+                        && (last.sparkVeto().isEmpty() || !name.equals("spark")))
             .map(Candidate::named)
             .collect(toList());
-    Optional<FailureVeto> failed = CometExclusion.of(history);
-    failed
-        .flatMap(rule -> rule.check(Candidate.COMET))
-        .ifPresent(veto -> exclusions.put("comet", veto.reason()));
-    history
-        .excludedCandidates()
-        .forEach(name -> exclusions.putIfAbsent(name, QueryHistory.EXCLUSION_REASON));
     recommendation =
         failed.isPresent()
-            ? failed.get().recommend(candidates)
-            : new HistoryChoice(history, last.estimate(), last.threshold()).recommend(candidates);
+            ? Recommendation.of(
+                last.sparkVeto().isEmpty() ? Candidate.SPARK : Candidate.COMET,
+                DecisionBasis.FAILURE,
+                failed.get())
+            : new HistoryChoice(history, last.estimate(), last.threshold())
+                .recommend(allowed.isEmpty() ? singletonList(Candidate.COMET) : allowed);
   }
 
   /** The candidate that runs the query now. */

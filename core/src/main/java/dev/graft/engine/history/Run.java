@@ -12,7 +12,7 @@ import dev.graft.engine.cardinality.Operators;
 import java.util.Map;
 import java.util.Optional;
 
-/** One execution of a query. docs/learning.md describes the fields. */
+/** One execution of a query. docs/command-line.md describes the fields. */
 @AutoValue
 public abstract class Run {
   /** Below this, the size of an input says nothing about its time. */
@@ -35,6 +35,7 @@ public abstract class Run {
   public static Builder builder() {
     return new AutoValue_Run.Builder()
         .outcome(Outcome.STARTED)
+        .clockLag(0)
         .millis(0)
         .sizes(MeasuredSizes.NONE)
         .cold(false)
@@ -42,7 +43,6 @@ public abstract class Run {
         .elapsedMillis(0)
         .sparkVeto("")
         .engine("")
-        .relativeCost(1)
         .planningMillis(0)
         .laterFields(emptyMap());
   }
@@ -60,6 +60,9 @@ public abstract class Run {
   public abstract String id();
 
   public abstract long startedAt();
+
+  /** The milliseconds to add to its start, so that it comes after every run that it knew of. */
+  public abstract long clockLag();
 
   public abstract String candidate();
 
@@ -97,9 +100,6 @@ public abstract class Run {
    */
   public abstract String engine();
 
-  /** The estimated time of its switches over that of stock Comet. */
-  public abstract double relativeCost();
-
   /** What Graft added to its planning. */
   public abstract double planningMillis();
 
@@ -110,6 +110,11 @@ public abstract class Run {
   public abstract Map<String, String> laterFields();
 
   public abstract Builder toBuilder();
+
+  /** What orders the runs of drivers whose clocks disagree. */
+  long position() {
+    return startedAt() + clockLag();
+  }
 
   /** What it cost if it failed. Its failed tasks are not in {@link #millis}. */
   public double lostMillis() {
@@ -141,19 +146,37 @@ public abstract class Run {
     return driver().isEmpty();
   }
 
-  boolean isWithdrawnTrial() {
-    return basis() == DecisionBasis.TRIAL && outcome() == Outcome.CANCELLED && millis() == 0;
+  boolean isOnSpark() {
+    return candidate().equals(Candidate.SPARK.name());
   }
 
-  public boolean mayHaveFailedOnComet() {
-    return !candidate().equals(Candidate.SPARK.name())
-        && (outcome() == Outcome.FAILED || outcome() == Outcome.STARTED);
+  boolean isTrial() {
+    return basis() == DecisionBasis.TRIAL;
+  }
+
+  boolean isWithdrawnTrial() {
+    return isTrial() && outcome() == Outcome.CANCELLED && millis() == 0;
   }
 
   public boolean isLostTrial() {
-    return basis() == DecisionBasis.TRIAL
-        && (outcome() == Outcome.STARTED || outcome() == Outcome.FAILED)
-        && !failure().filter(how -> how.cause() == Failure.Cause.LOST_NODE).isPresent();
+    return isTrial() && mayHaveFailed() && !hasFailedFor(Failure.Cause.LOST_NODE);
+  }
+
+  public boolean mayHaveFailedOnComet() {
+    return !isOnSpark() && mayHaveFailed();
+  }
+
+  private boolean mayHaveFailed() {
+    return outcome() == Outcome.FAILED || outcome() == Outcome.STARTED;
+  }
+
+  boolean hasFailedFor(Failure.Cause cause) {
+    return failure().filter(how -> how.cause() == cause).isPresent();
+  }
+
+  /** Whether it had reported its failure by the time that the other run began. */
+  boolean failedBefore(Run other) {
+    return failure().isPresent() && (double) (other.position() - position()) >= elapsedMillis();
   }
 
   /** Whether it counts as failed, although no exception is on record. */
@@ -172,6 +195,8 @@ public abstract class Run {
     public abstract Builder id(String id);
 
     public abstract Builder startedAt(long epochMillis);
+
+    public abstract Builder clockLag(long millis);
 
     public abstract Builder candidate(String name);
 
@@ -200,8 +225,6 @@ public abstract class Run {
     public abstract Builder sparkVeto(String kind);
 
     public abstract Builder engine(String engine);
-
-    public abstract Builder relativeCost(double cost);
 
     public abstract Builder planningMillis(double millis);
 

@@ -5,26 +5,26 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.engine.Candidate;
-import dev.graft.engine.FailureVeto;
-import dev.graft.engine.Veto;
-import dev.graft.engine.VetoRule;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What a query's verifications say under today's settings. A difference vetoes its candidate. */
-public final class Verdicts implements VetoRule {
-  private static final int MAX_KEPT = 20;
+/**
+ * What a query's verifications say of it today. Agreement counts only under the same key. A
+ * difference also counts for other literals, because its cause is still in the query.
+ */
+public final class Verdicts {
+  private static final int MAX_KEPT = 100;
 
   private final QueryHistory history;
-  private final int settings;
+  private final VerdictKey key;
   private final boolean isVerifying;
 
-  /** Takes the checksum of the session's settings, and whether verification is on. */
-  public Verdicts(QueryHistory history, int settings, boolean isVerifying) {
+  public Verdicts(QueryHistory history, VerdictKey key, boolean isVerifying) {
     this.history = history;
-    this.settings = settings;
+    this.key = key;
     this.isVerifying = isVerifying;
   }
 
@@ -34,7 +34,7 @@ public final class Verdicts implements VetoRule {
         comparingLong(Verification::startedAt).thenComparing(Verification::candidate);
     return all.stream()
         .distinct()
-        .sorted(comparing(Verdicts::differs).thenComparing(byTime).reversed())
+        .sorted(comparing(Verification::differs).thenComparing(byTime).reversed())
         .limit(MAX_KEPT)
         .sorted(byTime)
         .collect(toList());
@@ -44,62 +44,50 @@ public final class Verdicts implements VetoRule {
    * The verification that counts. A difference under other settings stands unless a new check can
    * lift it.
    */
-  public Optional<Verification> of(Candidate candidate) {
-    return of(candidate.name());
-  }
-
-  private Optional<Verification> of(String candidate) {
+  public Optional<Verification> of(String candidate) {
     List<Verification> own =
         history.verifications().stream()
             .filter(each -> each.candidate().equals(candidate))
             .collect(toList());
     Optional<Verification> current =
         own.stream()
-            .filter(each -> each.settings() == settings)
-            .max(comparing(Verdicts::differs).thenComparingLong(Verification::startedAt));
-    Optional<Verification> difference = own.stream().filter(Verdicts::differs).findAny();
+            .filter(
+                each ->
+                    each.differs()
+                        ? each.key().settings() == key.settings()
+                        : each.key().equals(key))
+            .max(comparing(Verification::differs).thenComparingLong(Verification::startedAt));
+    Optional<Verification> difference = own.stream().filter(Verification::differs).findAny();
     boolean isSettled = current.map(Verdicts::isConclusive).orElseGet(this::canBeChecked);
     return isSettled || !difference.isPresent() ? current : difference;
   }
 
-  private boolean canBeChecked() {
-    return isVerifying
-        && history.verifications().stream()
-            .filter(each -> each.settings() == settings)
-            .allMatch(Verdicts::isConclusive);
-  }
-
-  /** Whether any candidate has differed, under any settings. */
-  public boolean hasDifference() {
-    return history.verifications().stream().anyMatch(Verdicts::differs);
-  }
-
-  /** More switches are not expected to mend a difference. */
-  @Override
-  public Optional<Veto> check(Candidate candidate) {
+  /** The difference that stands for each candidate. */
+  Stream<Verification> differences() {
     return history.verifications().stream()
+        .filter(Verification::differs)
         .map(Verification::candidate)
-        .filter(candidate::includes)
-        .map(name -> of(name).filter(Verdicts::differs))
+        .distinct()
+        .map(this::of)
         .filter(Optional::isPresent)
-        .findFirst()
-        .map(found -> Veto.of(candidate, Veto.Kind.DIFFERENCE, found.get().description()));
-  }
-
-  /** If stock Comet differs, no switch is expected to mend that. */
-  public Optional<FailureVeto> cometVeto() {
-    return of(Candidate.COMET)
-        .filter(Verdicts::differs)
-        .map(found -> FailureVeto.ofDifference(found.description(), history.query().toString()));
+        .map(Optional::get)
+        .filter(Verification::differs);
   }
 
   /**
    * Whether it has no verdict, or has since run for so long that another check is within the share.
    */
   public boolean isDue(Candidate candidate, double share) {
-    return of(candidate)
-        .map(last -> !differs(last) && share * millisSince(last.startedAt()) > last.millis())
+    return of(candidate.name())
+        .map(last -> !last.differs() && share * millisSince(last.startedAt()) > last.millis())
         .orElse(true);
+  }
+
+  private boolean canBeChecked() {
+    return isVerifying
+        && history.verifications().stream()
+            .filter(each -> each.key().equals(key))
+            .allMatch(Verdicts::isConclusive);
   }
 
   /** Runs that the history no longer keeps are taken to have been like the others. */
@@ -118,9 +106,5 @@ public final class Verdicts implements VetoRule {
 
   private static boolean isConclusive(Verification verification) {
     return verification.verdict() != Verification.Verdict.INCONCLUSIVE;
-  }
-
-  private static boolean differs(Verification verification) {
-    return verification.verdict() == Verification.Verdict.DIFFERS;
   }
 }

@@ -32,8 +32,7 @@ public abstract class Verification {
 
   public abstract String candidate();
 
-  /** A checksum of those of the session's settings that can change an answer. */
-  public abstract int settings();
+  public abstract VerdictKey key();
 
   /** By the clock. */
   public abstract double millis();
@@ -53,10 +52,14 @@ public abstract class Verification {
   /** Comet's operators and expressions that feed the columns that differ. */
   public abstract List<String> fedBy();
 
+  public final boolean differs() {
+    return verdict() == Verdict.DIFFERS;
+  }
+
   /** For EXPLAIN, the log and the report. */
   public final String description() {
     String verdict = verdict().name().toLowerCase(Locale.ROOT);
-    if (verdict() != Verdict.DIFFERS) {
+    if (!differs()) {
       return reason().isEmpty() ? verdict : verdict + ", because " + reason();
     }
     return "its rows differ from Spark's"
@@ -80,7 +83,7 @@ public abstract class Verification {
 
     public abstract Builder candidate(String name);
 
-    public abstract Builder settings(int checksum);
+    public abstract Builder key(VerdictKey key);
 
     public abstract Builder millis(double millis);
 

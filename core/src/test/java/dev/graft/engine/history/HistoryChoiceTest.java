@@ -8,7 +8,6 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.engine.Candidate;
-import dev.graft.engine.CandidateGenerator;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure.Cause;
 import dev.graft.engine.Recommendation;
@@ -16,7 +15,6 @@ import dev.graft.engine.history.Run.Outcome;
 import dev.graft.engine.history.Simulation.World;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,10 +73,9 @@ class HistoryChoiceTest {
   @ParameterizedTest
   @EnumSource(names = {"STARTED", "FAILED"})
   void aStoredTrialThatWasLostExcludesItsCandidateForGood(Outcome outcome) {
-    query.record(Recommendation.of(SPARK, DecisionBasis.TRIAL, "", ""), outcome, 10);
+    query.record(Recommendation.of(SPARK, DecisionBasis.TRIAL, ""), outcome, 10);
     query.estimate = 0.5;
     assertThat(query.run(3 * QueryHistory.MAX_RUNS, SPARK_IS_FASTER).choice()).isEqualTo(COMET);
-    assertThat(query.next().evidence()).endsWith("spark failed, or has not reported back");
   }
 
   @Test
@@ -121,7 +118,7 @@ class HistoryChoiceTest {
   @Test
   void anOverdueChoiceStaysIfStockCometHasFailedAStoredTrial() {
     query.estimate = 0.99;
-    query.record(Recommendation.of(COMET, DecisionBasis.TRIAL, "", ""), Outcome.FAILED, 0);
+    query.record(Recommendation.of(COMET, DecisionBasis.TRIAL, ""), Outcome.FAILED, 0);
     query.record(query.next(), Outcome.STARTED, 0);
     query.waitUntil(MINUTES.toMillis(60));
     assertThat(query.choice()).isEqualTo(SPARK);
@@ -176,20 +173,18 @@ class HistoryChoiceTest {
   @Test
   void aUsersCandidateDoesNotStandInForAStockCometThatIsExcluded() {
     query.offered = List.of(COMET, SPARK, TUNED);
-    query.record(Recommendation.of(COMET, DecisionBasis.TRIAL, "", ""), Outcome.FAILED, 0);
+    query.record(Recommendation.of(COMET, DecisionBasis.TRIAL, ""), Outcome.FAILED, 0);
     assertThat(query.choice()).isEqualTo(SPARK);
   }
 
   @Test
   void switchesThatHaveFailedStayOffWhenAnotherJoinsThem() {
     Candidate failing = Candidate.withSwitch("top-k", Map.of("key", "true"), 0.5);
-    query.offered = List.of(COMET, failing);
+    query.run(1, SPARK_IS_FASTER).offered = List.of(COMET, failing);
     query.fail(Cause.ENGINE);
     query.offered =
-        CandidateGenerator.combine(
-            List.of(failing, Candidate.withSwitch("row-filter", Map.of("other", "true"), 0.5)),
-            any -> Optional.empty());
-    query.offered.add(0, COMET);
+        List.of(
+            COMET, failing.and(Candidate.withSwitch("row-filter", Map.of("other", "true"), 0.5)));
 
     assertThat(query.choice()).isEqualTo(COMET);
   }

@@ -4,6 +4,7 @@ import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Failure;
 import dev.graft.engine.Recommendation;
+import dev.graft.engine.VetoRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class Simulation {
   /** Runs that the user has pinned. */
   Simulation runOn(Candidate pinned, int count, World world) {
     for (int done = 0; done < count; done++) {
-      finish(Recommendation.of(pinned, DecisionBasis.QUERY_PIN, "", ""), world);
+      finish(Recommendation.of(pinned, DecisionBasis.QUERY_PIN, ""), world);
     }
     return this;
   }
@@ -68,13 +69,10 @@ final class Simulation {
   }
 
   Recommendation next() {
+    List<VetoRule> rules = Exclusions.of(history.runs(), List.of(), Optional.empty());
     return new HistoryChoice(history, estimate, threshold)
         .recommend(
-            offered.stream()
-                .filter(
-                    each ->
-                        !CometExclusion.ofOtherCandidates(history, false).check(each).isPresent())
-                .toList());
+            offered.stream().filter(each -> VetoRule.checkAll(rules, each).isEmpty()).toList());
   }
 
   Candidate choice() {

@@ -39,7 +39,7 @@ class QueryReportTest {
 
   @Test
   void withNoRunOnStockCometNoGainIsClaimed() {
-    add(run("top-k", DecisionBasis.ESTIMATE, 800).relativeCost(0.8));
+    add(run("top-k", DecisionBasis.ESTIMATE, 800));
     assertThat(report().net.millis).isZero();
     assertThat(report().net.uncertaintyMillis).isZero();
   }

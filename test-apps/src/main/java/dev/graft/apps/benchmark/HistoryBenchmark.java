@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -67,7 +68,7 @@ public final class HistoryBenchmark {
       long start = System.nanoTime();
       HistoryStore store =
           new HistoryStore(
-              () -> HistoryDirectory.open(path, conf, System.err::println),
+              Optional.of(() -> HistoryDirectory.open(path, conf, System.err::println)),
               Duration.ofMinutes(1),
               new Log());
       int runs = store.read(query).orElseThrow().runs().size();

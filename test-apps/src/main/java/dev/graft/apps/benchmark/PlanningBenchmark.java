@@ -2,7 +2,7 @@ package dev.graft.apps.benchmark;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.size.PlanDescriber;
 import dev.graft.api.Operator;
 import dev.graft.apps.data.Queries;
 import dev.graft.apps.data.Tables;

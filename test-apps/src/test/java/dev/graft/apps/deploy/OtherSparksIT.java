@@ -90,7 +90,7 @@ class OtherSparksIT {
       spark.sql("SELECT max(id) FROM sales").collect();
       for (String threshold : List.of("0", "0.5", Sessions.UNREACHABLE)) {
         spark.sql("SET " + Sessions.THRESHOLD + "=" + threshold);
-        // A look-up waits for what its query is saving.
+
         String fingerprint = Plans.analysis(spark.sql(QUERY), "Fingerprint");
         if (threshold.equals("0.5")) {
           String small = "small@" + Integer.toHexString("{spark.comet.batchSize=64}".hashCode());

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.graft.agent.runtime.GraftRuntime;
+import dev.graft.agent.spark.history.ApplicationHistory;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +22,26 @@ import java.util.stream.Stream;
 public record HistoryFiles(Path root, String fingerprint) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  /** Waits for the saves of the agent in this JVM, which a query never does. */
+  public static void awaitSaves() {
+    try {
+      Object history = field(field(GraftRuntime.get().comet(), "application"), "history");
+      if (history != null) {
+        ((ApplicationHistory) history).store.flush();
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+
+  private static Object field(Object owner, String name) throws ReflectiveOperationException {
+    Field field = owner.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return field.get(owner);
+  }
+
   public List<Path> files() throws IOException {
+    awaitSaves();
     Path shard = fingerprint.isEmpty() ? root : shard();
     try (Stream<Path> all = Files.exists(shard) ? Files.walk(shard) : Stream.empty()) {
       return all.filter(file -> file.getFileName().toString().matches(fingerprint + ".*\\.json"))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.PATH;
 
 import dev.graft.apps.harness.HistoryFiles;
+import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,12 +128,13 @@ class FingerprintIT {
     String plain = "SELECT count(amount), min(day) FROM sales";
     String distinct = "SELECT count(DISTINCT amount), min(day) FROM sales";
     spark.sql(plain).collect();
-    assertThat(analysis(spark.sql(distinct), "Evidence"))
-        .startsWith("0 runs")
+    assertThat(Plans.explain(spark.sql(distinct)))
+        .contains("Evidence: 0 runs")
         .doesNotContain("failed");
 
     new HistoryFiles(HISTORY, fingerprint(plain)).plantReleasedLostTrial("spark");
-    assertThat(analysis(spark.sql(distinct), "Evidence")).contains("spark failed");
+    assertThat(analysis(spark.sql(distinct), "Veto"))
+        .startsWith("Spark is vetoed, because an earlier run failed");
   }
 
   /** Spark's optimizer calls the function, because the rows are local. */

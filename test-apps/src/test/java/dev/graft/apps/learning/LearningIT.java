@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
@@ -128,7 +127,7 @@ class LearningIT {
   void aFallbackThatNeverReportsBackIsSetAside() throws IOException {
     set(spark, Sessions.THRESHOLD, Sessions.UNREACHABLE);
     AtomicReference<List<String>> seen = new AtomicReference<>();
-    inTask = () -> seen.get() == null && seen.compareAndSet(null, savedOnAnotherThread());
+    inTask = () -> seen.get() == null && seen.compareAndSet(null, saved());
 
     assertThat(run(1)).noneMatch(Plans::usesComet);
     assertThat(seen.get()).containsExactly("estimate started");
@@ -243,16 +242,7 @@ class LearningIT {
     spark.conf().unset(MODE);
   }
 
-  /** A task may plan no query. */
-  private List<String> savedOnAnotherThread() throws Exception {
-    FutureTask<List<String>> saved = new FutureTask<>(this::saved);
-    new Thread(saved).start();
-    return saved.get();
-  }
-
-  /** A look-up waits for what its query is saving. */
   private List<String> saved() throws IOException {
-    Plans.explain(spark.sql(query));
     return history.runs();
   }
 }

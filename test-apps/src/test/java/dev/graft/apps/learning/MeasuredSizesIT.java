@@ -96,9 +96,9 @@ class MeasuredSizesIT {
 
   @Test
   void theHeapVetoTrustsMeasuredRowsOnlyForTheSameLiterals() {
-    // A join has no useful bound, as every row may match every other.
+    // A join has no useful bound, as every row may match every other, and NOT IN must broadcast.
     String query =
-        "SELECT /*+ BROADCAST(pairs) */ count(*) FROM sales JOIN (SELECT /*+ MERGE(y) */ x.id FROM events x JOIN events y ON x.id = y.id WHERE x.id < %d) pairs ON sales.id = pairs.id";
+        "SELECT count(*) FROM sales WHERE id NOT IN (SELECT /*+ MERGE(y) */ x.id + nullif(y.a, 9) FROM events x JOIN events y ON x.id = y.id WHERE x.id < %d)";
     SparkSession leaving = Sessions.fallingBack();
     Dataset<Row> first = leaving.sql(query.formatted(10));
     first.collect();

@@ -86,13 +86,13 @@ class PinIT {
         .anyMatch(line -> line.contains("to Comet with native-range, on the basis query_pin"));
   }
 
-  /** A look-up waits for what its query is saving. */
   private HistoryFiles runAndSave(String query) {
     spark.sql(query).collect();
     return new HistoryFiles(ROOT, analysis(spark.sql(query), "Fingerprint"));
   }
 
   private Output graft(int status, String command, String... arguments) throws Exception {
+    HistoryFiles.awaitSaves();
     return new ForkedJvm(directory)
         .expectingStatus(status)
         .run(

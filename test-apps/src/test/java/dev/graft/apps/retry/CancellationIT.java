@@ -39,7 +39,7 @@ class CancellationIT {
   private SparkSession spark;
 
   @BeforeEach
-  void start() throws ReflectiveOperationException {
+  void start() {
     spark = FailingSessions.create();
     WatchedFiles.reset();
     onLogLine.start();

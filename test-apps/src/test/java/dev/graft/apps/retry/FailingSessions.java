@@ -2,13 +2,9 @@ package dev.graft.apps.retry;
 
 import static dev.graft.apps.harness.Sessions.set;
 
-import dev.graft.agent.runtime.GraftRuntime;
-import dev.graft.agent.spark.engine.CometIntegration;
-import dev.graft.agent.spark.history.HistoryManager;
-import dev.graft.agent.spark.history.InMemoryHistory;
 import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
-import java.lang.reflect.Field;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import org.apache.spark.SparkContext$;
@@ -29,7 +25,7 @@ final class FailingSessions {
 
   private FailingSessions() {}
 
-  static SparkSession create() throws ReflectiveOperationException {
+  static SparkSession create() {
     onComet = FailingSessions::fail;
     onSpark = value -> {};
     SparkSession session = set(set(Sessions.stock(), RETRY, true), Sessions.THRESHOLD, 0);
@@ -39,8 +35,8 @@ final class FailingSessions {
           return value;
         };
     session.udf().register("fail", function, DataTypes.LongType);
-    forgetFailures();
-    return session;
+    // Otherwise one test's failure would keep the next test's query off Comet.
+    return set(session, "spark.graft.query.name", UUID.randomUUID());
   }
 
   /** In the last of four tasks, once the others have finished. */
@@ -59,14 +55,5 @@ final class FailingSessions {
 
   static void fail(long value) {
     throw new IllegalStateException("the secret value " + value);
-  }
-
-  /** Otherwise one test's failure would keep the next test's query off Comet. */
-  private static void forgetFailures() throws ReflectiveOperationException {
-    Field histories = CometIntegration.class.getDeclaredField("histories");
-    histories.setAccessible(true);
-    Field failures = HistoryManager.class.getDeclaredField("inMemory");
-    failures.setAccessible(true);
-    failures.set(histories.get(GraftRuntime.get().comet()), new InMemoryHistory());
   }
 }

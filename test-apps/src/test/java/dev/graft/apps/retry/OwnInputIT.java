@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -39,9 +38,9 @@ class OwnInputIT {
   private String facts;
 
   @BeforeEach
-  void start() throws ReflectiveOperationException {
+  void start() {
     spark = FailingSessions.create();
-    set(spark, "spark.graft.query.name", UUID.randomUUID());
+
     facts = directory.resolve("facts").toString();
     plain().range(0, ROWS, 1, 2).write().parquet(facts);
   }
@@ -85,8 +84,13 @@ class OwnInputIT {
 
   @ParameterizedTest
   @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
-  @CsvSource({"files, facts, false", "link, facts, false", "files, other, true"})
-  void aBroadcastNeverDelaysTheReadingOfTheTarget(String way, String target, boolean broadcasts)
+  @CsvSource({
+    "files, facts, overwrite",
+    "link, facts, overwrite",
+    "files, other, overwrite",
+    "files, other, append"
+  })
+  void aBroadcastNeverDelaysAReadUntilTheTargetIsDeleted(String way, String target, String mode)
       throws IOException {
     TunedSessions.favour(spark, "broadcast");
     // Or Spark would broadcast so small a table by itself.
@@ -99,12 +103,12 @@ class OwnInputIT {
           .join(spark.table("days"), new String[] {"day"}, "left")
           .select("id")
           .write()
-          .mode("overwrite")
+          .mode(mode)
           .parquet(path);
-      assertThat(plain().read().parquet(path).count()).isEqualTo(ROWS);
+      assertThat(plain().read().parquet(path).distinct().count()).isEqualTo(ROWS);
     }
     assertThat(log.at("INFO").stream().anyMatch(line -> line.contains("to Comet with broadcast")))
-        .isEqualTo(broadcasts);
+        .isEqualTo(mode.equals("append"));
   }
 
   /** The scan of the target then waits for a broadcast, and AQE may drop the shuffle above it. */

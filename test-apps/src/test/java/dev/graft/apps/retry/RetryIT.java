@@ -53,7 +53,7 @@ class RetryIT {
   private SparkSession spark;
 
   @BeforeEach
-  void start() throws ReflectiveOperationException {
+  void start() {
     spark = FailingSessions.create();
   }
 

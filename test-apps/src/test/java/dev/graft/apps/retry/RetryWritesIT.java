@@ -54,7 +54,7 @@ class RetryWritesIT {
   }
 
   @BeforeEach
-  void start() throws ReflectiveOperationException {
+  void start() {
     spark = FailingSessions.create();
     target = directory.resolve("target");
     spark.sql("DROP TABLE IF EXISTS retried");

@@ -24,7 +24,7 @@ class SharedTargetIT {
   private SparkSession spark;
 
   @BeforeEach
-  void start() throws ReflectiveOperationException {
+  void start() {
     spark = FailingSessions.create();
     WatchedFiles.reset();
     FailingSessions.onComet = FailingSessions::failLate;

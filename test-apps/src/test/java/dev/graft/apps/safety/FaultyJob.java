@@ -122,7 +122,7 @@ public final class FaultyJob {
     assertNoScopeIsLeft();
     spark.sql("SET next.statement=1");
     assertThat(spark.sparkContext().getLocalProperty("spark.comet.batchSize")).isNull();
-    // A look-up waits for what its query is saving.
+    HistoryFiles.awaitSaves();
     String explained = Plans.explain(spark.sql(QUERY));
     if (hasSettings) {
       history.forget();

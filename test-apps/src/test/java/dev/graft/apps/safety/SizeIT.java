@@ -3,7 +3,7 @@ package dev.graft.apps.safety;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.size.PlanDescriber;
 import dev.graft.apps.data.CountedFiles;
 import dev.graft.apps.data.LargePlan;
 import dev.graft.apps.harness.CommandLine;

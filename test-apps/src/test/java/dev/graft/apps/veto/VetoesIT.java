@@ -91,18 +91,15 @@ class VetoesIT {
   }
 
   @Test
-  void aQueryWithEveryCandidateVetoedRunsOnStockCometWithAWarning() {
+  void lostRowsOutrankAnOpenResult() {
     String byKey = "SELECT /*+ REPARTITION(key) */ cast(id AS decimal(38, 0)) key FROM sales";
     Dataset<Row> cached = Sessions.pinnedToSpark().sql(byKey).cache();
     try {
       Dataset<Row> reader =
           session.sql("SELECT rand(7) FROM (" + byKey + ") JOIN sales ON key = id");
-      assertThat(usesComet(reader)).isTrue();
-      assertThat(log.at("WARN"))
-          .satisfiesExactly(
-              warning -> assertThat(warning).contains("so a join may lose rows"),
-              warning ->
-                  assertThat(warning).startsWith("graft has vetoed every candidate of a query"));
+      assertThat(usesComet(reader)).isFalse();
+      assertThat(analysis(reader, "Reason")).contains("wide decimals");
+      assertThat(log.at("WARN")).singleElement().asString().contains("so a join may lose rows");
     } finally {
       cached.unpersist(true);
     }

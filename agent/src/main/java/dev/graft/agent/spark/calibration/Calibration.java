@@ -3,8 +3,8 @@ package dev.graft.agent.spark.calibration;
 import static java.util.Collections.singletonMap;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.agent.spark.plan.PlanDescriber;
+import dev.graft.agent.spark.size.DescribedPlan;
+import dev.graft.agent.spark.size.PlanDescriber;
 import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.api.Cost;
@@ -187,7 +187,8 @@ public final class Calibration implements AutoCloseable {
   private void timeSwitch(String probe, String query, int runs) {
     String name = probe.substring(0, probe.indexOf('.'));
     CometSwitches applying =
-        new CometSwitches(describe(query), cometVersion(), spark.sparkContext().conf()::contains);
+        new CometSwitches(
+            describe(query), cometVersion(), false, spark.sparkContext().conf()::contains);
     applying
         .settingsOf(name)
         .ifPresent(

@@ -1,16 +1,25 @@
 package dev.graft.agent.spark.engine;
 
+import static java.util.Collections.emptyMap;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.SizeRecorder;
+import dev.graft.agent.spark.SparkSessions;
+import dev.graft.agent.spark.definedness.ResultUse;
+import dev.graft.agent.spark.size.SizeRecorder;
+import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.spark.verification.DigestQuery;
 import dev.graft.agent.spark.verification.DigestRunner;
+import dev.graft.agent.spark.veto.CometOnlyFeatures;
+import dev.graft.agent.spark.veto.VetoRules;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
 import dev.graft.engine.cardinality.MeasuredSizes;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,7 +27,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.Function0;
 import scala.Option;
 
 /**
@@ -29,22 +37,51 @@ import scala.Option;
 final class DigestExecution implements DigestRunner {
   private static final String DESCRIPTION = "spark.job.description";
 
-  private final AdmittedQuery query;
+  /** What the first run on Comet has measured. */
+  MeasuredSizes sizes = MeasuredSizes.NONE;
+
+  private final QueryPlanner planner;
+  private final QueryExecution query;
   private final String name;
-  private final QueryStates states;
+  private final Optional<Veto> ofSpark;
+  private final QueryRegistry queries;
 
   /** Takes the query's name for Spark's UI. */
-  DigestExecution(AdmittedQuery query, String name, QueryStates states) {
-    this.query = query;
+  DigestExecution(
+      QueryPlanner planner, String name, Optional<ResultUse> use, QueryRegistry queries) {
+    this.planner = planner;
+    this.query = planner.query.execution;
     this.name = name;
-    this.states = states;
+    this.queries = queries;
+    List<VetoRule> rules =
+        SparkSessions.withActive(
+            query, () -> VetoRules.of(query, planner.plan(Candidate.COMET), emptyMap(), use));
+    ofSpark =
+        VetoRule.checkAll(rules, Candidate.SPARK).stream()
+            .filter(veto -> veto.gravity() == Veto.Gravity.UNSAFE)
+            .findFirst();
   }
 
   @Override
   public SparkPlan plan(Candidate candidate, UnaryOperator<LogicalPlan> part) {
-    Function0<Object> prepare =
-        () -> query.prepare(candidate, part.apply(query.logicalPlan(candidate)));
-    return (SparkPlan) SparkMethod.WITH_ACTIVE.call(session(), prepare);
+    return SparkSessions.withActive(
+        query,
+        () -> {
+          LogicalPlan logical = part.apply(planner.logicalPlan(candidate));
+          SparkPlan plan = planner.prepare(candidate, logical);
+          if (candidate.isOnComet()) {
+            return plan;
+          }
+          QueryPlanner.FittedPlan fitted = planner.fitToHeap(candidate, plan, logical);
+          Stream.of(ofSpark, CometOnlyFeatures.check(candidate, plan), fitted.risk)
+              .forEach(
+                  veto ->
+                      veto.ifPresent(
+                          found -> {
+                            throw new VetoedException(found);
+                          }));
+          return fitted.plan;
+        });
   }
 
   @Override
@@ -52,30 +89,28 @@ final class DigestExecution implements DigestRunner {
     // Its own plan never runs. It gives the tasks the settings of the session and of the candidate.
     QueryExecution execution =
         ((Dataset<?>) ScalaReflection.call(session(), "range", 0L)).queryExecution();
-    states.of(execution).setChoice(DecisionSummary.pinned(candidate));
+    queries.of(execution).follow(candidate);
     SparkContext context = plan.sparkContext();
     String description = context.getLocalProperty(DESCRIPTION);
     context.setLocalProperty(
         DESCRIPTION, "Graft verification of " + name + " on " + candidate.displayName());
     try {
-      return SQLExecution.withNewExecutionId(
-          execution, Option.empty(), () -> aggregate(plan, digest));
+      InternalRow row =
+          SQLExecution.withNewExecutionId(execution, Option.empty(), () -> aggregate(plan, digest));
+      if (candidate.isOnComet() && sizes.isEmpty()) {
+        sizes =
+            new SizeRecorder(
+                    planner.describeStock(),
+                    MeasuredSizes.NONE,
+                    0,
+                    CometSwitches.skipsRows(candidate))
+                .read(plan);
+        planner.setSizes(sizes, 1);
+      }
+      return row;
     } finally {
       context.setLocalProperty(DESCRIPTION, description);
     }
-  }
-
-  @Override
-  public Optional<Veto> vetoOfSpark(Optional<SparkPlan> executed) {
-    executed.ifPresent(
-        plan ->
-            query.setCurrentSizes(
-                new SizeRecorder(query.describe(Candidate.COMET), MeasuredSizes.NONE, 0, false)
-                    .read(plan)));
-    return VetoRule.checkAll(
-            query.vetoRules(false).stream().map(rule -> rule.except(Veto.Kind::isAboutOpenResult)),
-            Candidate.SPARK)
-        .findFirst();
   }
 
   private InternalRow aggregate(SparkPlan plan, DigestQuery digest) {
@@ -87,11 +122,11 @@ final class DigestExecution implements DigestRunner {
   }
 
   private InternalRow[] collectOnSpark(QueryExecution sums) {
-    states.of(sums).setChoice(DecisionSummary.pinned(Candidate.SPARK));
+    queries.of(sums).follow(Candidate.SPARK);
     return sums.executedPlan().executeCollect();
   }
 
   private Object session() {
-    return SparkMethod.SPARK_SESSION.call(query.execution);
+    return SparkMethod.SPARK_SESSION.call(query);
   }
 }

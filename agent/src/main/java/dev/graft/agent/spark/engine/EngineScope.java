@@ -1,14 +1,10 @@
 package dev.graft.agent.spark.engine;
 
-import static java.util.Collections.emptyList;
-
-import dev.graft.agent.spark.tuning.BroadcastHints;
+import dev.graft.agent.spark.plan.BroadcastHints;
 import dev.graft.agent.spark.tuning.HashJoinSwitch;
 import dev.graft.agent.support.ThreadScope;
 import dev.graft.api.Engine;
-import dev.graft.engine.Broadcast;
 import dev.graft.engine.Candidate;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.SimpleCost;
@@ -21,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class EngineScope {
   private final ThreadScope<Candidate> candidate = new ThreadScope<>();
 
-  final ExecutionSettings executions = new ExecutionSettings();
+  private final QueryRegistry queries;
 
-  EngineScope() {}
+  EngineScope(QueryRegistry queries) {
+    this.queries = queries;
+  }
 
   /** The value of a key for the query being planned or run, or null if the session's stands. */
   public @Nullable String setting(@Nullable String key) {
@@ -31,30 +29,31 @@ public final class EngineScope {
       return null;
     }
     Candidate planned = candidate.value();
-    Candidate current = planned != null ? planned : executions.current();
+    // Comet reads some settings only as the query runs.
+    Candidate current =
+        planned != null
+            ? planned
+            : queries.current().map(execution -> execution.candidate).orElse(null);
     return current == null ? null : current.settings().get(key);
   }
 
   public boolean replacesMergeJoins() {
     Candidate current = candidate.value();
-    return current != null && HashJoinSwitch.isOnIn(current);
+    return current != null && HashJoinSwitch.isOnIn(current.settings());
   }
 
   /** Takes the logical plan that AQE is about to plan again. */
   public Object beforeReplanning(Object plan) {
-    List<Broadcast> broadcasts = broadcasts();
-    return broadcasts.isEmpty()
-        ? plan
-        : BroadcastHints.withdrawOversized((LogicalPlan) plan, broadcasts.get(0).maxBytes());
+    long maxBytes = maxBroadcastBytes();
+    return maxBytes == 0 ? plan : BroadcastHints.withdrawOversized((LogicalPlan) plan, maxBytes);
   }
 
   /** Takes a physical plan, and what AQE's cost evaluator makes of it. */
   public Object adjustCost(Object plan, Object cost) {
-    List<Broadcast> broadcasts = broadcasts();
-    return broadcasts.isEmpty()
+    long maxBytes = maxBroadcastBytes();
+    return maxBytes == 0
         ? cost
-        : BroadcastHints.chargeOversized(
-            (SparkPlan) plan, (SimpleCost) cost, broadcasts.get(0).maxBytes());
+        : BroadcastHints.chargeOversized((SparkPlan) plan, (SimpleCost) cost, maxBytes);
   }
 
   public boolean isPlainSpark() {
@@ -66,8 +65,8 @@ public final class EngineScope {
     return candidate.enter(planned);
   }
 
-  private List<Broadcast> broadcasts() {
+  private long maxBroadcastBytes() {
     Candidate current = candidate.value();
-    return current == null ? emptyList() : current.broadcasts();
+    return current == null ? 0 : current.maxBroadcastBytes();
   }
 }

@@ -1,79 +1,144 @@
 package dev.graft.agent.spark.engine;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.graft.agent.estimator.Estimators;
-import dev.graft.agent.spark.history.HistoryManager;
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.definedness.Dependence;
+import dev.graft.agent.spark.definedness.OpenParts;
+import dev.graft.agent.spark.definedness.PlanDefinedness;
+import dev.graft.agent.spark.definedness.ResultUse;
+import dev.graft.agent.spark.history.ApplicationHistory;
+import dev.graft.agent.spark.history.QueryRecord;
+import dev.graft.agent.spark.history.RunDetails;
+import dev.graft.agent.spark.identity.Fingerprinter;
+import dev.graft.agent.spark.size.DescribedPlan;
+import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.agent.spark.veto.VetoRules;
 import dev.graft.agent.support.Log;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.config.Settings;
-import dev.graft.engine.Advisor;
 import dev.graft.engine.Candidate;
-import dev.graft.engine.Decision;
 import dev.graft.engine.EngineKeys;
-import dev.graft.engine.EngineMode;
-import dev.graft.engine.Explanation;
-import dev.graft.engine.FailureVeto;
+import dev.graft.engine.FailedAttempt;
+import dev.graft.engine.Feature;
 import dev.graft.engine.PlanEstimate;
-import dev.graft.engine.Veto;
-import dev.graft.engine.cardinality.Operators;
+import dev.graft.engine.VetoRule;
+import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.cost.CostModel;
-import dev.graft.engine.history.HistoryChoice;
+import dev.graft.engine.decision.Decider;
+import dev.graft.engine.decision.Decision;
+import dev.graft.engine.decision.Evidence;
+import dev.graft.engine.decision.QueryFacts;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.QueryExecution;
 
-/**
- * Takes a query from its plan to its estimate, candidates, vetoes and decision, and reports that.
- */
+/** Gathers a query's facts and evidence, and asks the {@link Decider}. It changes nothing. */
 final class EngineSelector {
-  private final HistoryManager histories;
-  private final Log log;
-  private final EngineMetrics metrics;
+  private final Application application;
   private final Estimators estimators;
+  private final Log log;
 
-  EngineSelector(HistoryManager histories, EngineMetrics metrics, Log log) {
-    this.metrics = metrics;
-    this.histories = histories;
+  EngineSelector(Application application, Estimators estimators, Log log) {
+    this.application = application;
+    this.estimators = estimators;
     this.log = log;
-    this.estimators = new Estimators(metrics.estimatorFailures::inc, log);
   }
 
-  /** Returns the plan to run. If this throws, the query's choice is as it was. */
-  SparkPlan select(AdmittedQuery query) {
-    long start = System.nanoTime();
-    SparkPlan plan = apply(query, decide(query));
-    long nanos = System.nanoTime() - start;
-    metrics.decisionMicroseconds.inc(NANOSECONDS.toMicros(nanos));
-    query.state.addPlanningNanos(nanos);
-    return plan;
+  /** Takes the sizes that this very query has just been measured at, if it has. */
+  Choice select(
+      QueryPlanner planner,
+      Optional<ResultUse> use,
+      List<FailedAttempt> failed,
+      MeasuredSizes current) {
+    AdmittedQuery query = planner.query;
+    QueryExecution execution = query.execution;
+    boolean verifies = query.features.contains(Feature.VERIFICATION);
+    QueryRecord record = lookUp(planner, verifies || !failed.isEmpty(), current);
+    boolean isStored = record.source == Evidence.Source.DIRECTORY;
+    DescribedPlan stock = planner.describeStock();
+
+    Map<Dependence, String> dependences =
+        new PlanDefinedness(execution.optimizedPlan()).dependences();
+    List<VetoRule> rules = VetoRules.of(execution, stock.prepared, dependences, use);
+    Optional<CometSwitches> switches =
+        planner
+            .stockPlan()
+            .filter(any -> isStored || query.features.contains(Feature.TUNING))
+            .map(
+                any ->
+                    new CometSwitches(
+                        stock,
+                        query.comet.version,
+                        dependences.containsKey(Dependence.TIES),
+                        key -> isLeftAlone(query, key)));
+    switches.ifPresent(all -> rules.add(all.hazards()));
+    QueryFacts.Builder facts =
+        QueryFacts.builder()
+            .settings(query.settings)
+            .features(query.features)
+            .estimate(estimate(planner, stock.root))
+            .rules(rules);
+    switches.ifPresent(all -> facts.switches(all.promising(query.settings)));
+    record
+        .history
+        .filter(known -> !known.verifications().isEmpty())
+        .ifPresent(any -> facts.verdictKey(record.fingerprinter.verdictKey(execution)));
+
+    OpenParts open = dependences.isEmpty() ? OpenParts.NONE : OpenParts.of(execution.normalized());
+    List<Candidate> bindings = application.bindings.of(open);
+    Decision decision =
+        Decider.decide(
+            facts.build(),
+            Evidence.of(record.source, record.history, failed, bindings),
+            new PlanVetoes(planner, switches, log));
+    return new Choice(
+        decision,
+        record,
+        isStored
+            ? Optional.of(new RunDetails(execution, record, decision, stock, query.settings))
+            : Optional.empty(),
+        open,
+        bindings,
+        query.features);
   }
 
-  /** Reports a decision, makes it the query's own, and returns its plan. */
-  SparkPlan apply(AdmittedQuery query, Decision decision) {
-    metrics.register(log);
-    SparkPlan plan = query.plan(decision.candidate());
-    Explanation explanation = new Explanation(decision);
-    DecisionSummary choice = DecisionSummary.of(decision, explanation.summary(), query.retries());
-    warnOfOverriddenVetoes(decision);
-    if (query.settings.get(EngineKeys.LOG_DECISIONS)) {
-      log.info("graft query " + query.execution.id() + "\n" + explanation.details());
+  /** Also gives the planner the best sizes that there are. */
+  private QueryRecord lookUp(QueryPlanner planner, boolean needsHistory, MeasuredSizes current) {
+    QueryExecution query = planner.query.execution;
+    planner.setSizes(MeasuredSizes.NONE, 1);
+    ApplicationHistory history = application.history(planner.query);
+    Fingerprinter fingerprinter =
+        new Fingerprinter(
+            planner.describeStock().root,
+            history.context.version(),
+            planner.query.comet.version,
+            planner.query.settings);
+    QueryRecord record = QueryRecord.lookUp(history, query, fingerprinter, needsHistory);
+    if (!current.isEmpty()) {
+      planner.setSizes(current, 1);
+    } else if (!record.sizes().isEmpty()) {
+      // Other literals could select any number of rows.
+      boolean hasSameLiterals =
+          record.sizes().literals() == fingerprinter.checksumOfLiterals(query);
+      planner.setSizes(
+          record.sizes(), hasSameLiterals ? QueryPlanner.GROWTH : Double.POSITIVE_INFINITY);
     }
-    metrics.decisions.inc();
-    metrics.fallbacks.inc(decision.candidate().equals(Candidate.SPARK) ? 1 : 0);
-    QueryRecord record = query.record();
-    query.state.setChoice(
-        choice.toBuilder()
-            .news(ApplicationLog.newsOf(decision, record))
-            .build()
-            .with(record.verdictOn(decision.candidate()), record.pendingVerification(decision)));
-    return plan;
+    return record;
   }
 
-  private PlanEstimate estimate(AdmittedQuery query, Operator comet) {
-    Settings settings = query.settings;
+  /**
+   * Takes a setting, or the name of a switch, which the user may withdraw or put another in the
+   * place of.
+   */
+  private static boolean isLeftAlone(AdmittedQuery query, String key) {
+    return query.session.conf().contains(key)
+        || query.settings.find(EngineKeys.CANDIDATE.member(key)).isPresent()
+        || (key.equals("broadcast") && query.missing.contains(Feature.MEASURED_BROADCASTS));
+  }
 
+  private PlanEstimate estimate(QueryPlanner planner, Operator comet) {
+    Settings settings = planner.query.settings;
     Estimate builtIn = new CostModel(settings).estimate(comet);
     double threshold = settings.get(EngineKeys.THRESHOLD);
     return settings
@@ -84,62 +149,11 @@ final class EngineSelector {
             external ->
                 external
                     .estimate(
-                        () -> query.describe(Candidate.SPARK).root,
+                        () -> planner.describe(planner.plan(Candidate.SPARK)).root,
                         comet,
                         builtIn,
                         settings.get(EngineKeys.ESTIMATOR_DEADLINE))
                     .map(own -> PlanEstimate.of(comet, own, external.name(), threshold)))
         .orElseGet(() -> PlanEstimate.of(comet, builtIn, "built in", threshold));
-  }
-
-  /** Has the run recorded if it takes place, and changes nothing else. */
-  Decision decide(AdmittedQuery query) {
-    Candidate described = query.stockPlan().isPresent() ? Candidate.COMET : Candidate.SPARK;
-    QueryRecord record = query.lookUp(query.describe(described).root, histories);
-    DescribedPlan stock = query.describe(described);
-    PlanEstimate estimate = estimate(query, stock.root);
-    Optional<FailureVeto> failure = query.vetoOfFailedAttempt(record.fingerprinter);
-    if (!failure.isPresent()) {
-      // Where stock Comet converts nothing, it is plain Spark, and only a switch can be to blame.
-      failure =
-          record
-              .cometVeto()
-              .filter(
-                  any -> Operators.hasComet(stock.root) || query.settings.get(EngineKeys.TUNING));
-    }
-    Candidates candidates = new Candidates(query, stock, record, failure, log);
-    Advisor usual =
-        record
-            .stored
-            .<Advisor>map(
-                known ->
-                    new HistoryChoice(
-                        known.history, estimate.estimate().speedup(), estimate.threshold()))
-            .orElse(estimate);
-    Decision decision =
-        Decision.make(
-            query.settings.get(EngineKeys.MODE),
-            estimate,
-            candidates.offered,
-            candidates.rules,
-            record.obeyingPin(failure.isPresent() ? failure.get() : usual));
-    record.expectRun(decision, stock, candidates);
-    return decision;
-  }
-
-  /** A mode is the user's own decision, so it draws a warning only where rows would be lost. */
-  private void warnOfOverriddenVetoes(Decision decision) {
-    for (Veto veto : decision.overriddenVetoes()) {
-      if (decision.mode() == EngineMode.CHOOSE) {
-        log.about(Log.Topic.VETOES)
-            .warnOnce(
-                "graft has vetoed every candidate of a query, so it runs as it would without Graft: "
-                    + veto);
-      } else if (veto.kind() == Veto.Kind.WIDE_DECIMAL_HASH) {
-        log.about(Log.Topic.VETOES)
-            .warnOnce(
-                "graft follows " + EngineKeys.MODE.key() + ", so a join may lose rows: " + veto);
-      }
-    }
   }
 }

@@ -1,18 +1,24 @@
 package dev.graft.agent.spark.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.BroadcastHints;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.agent.support.Exceptions;
 import dev.graft.agent.support.GraftException;
 import dev.graft.agent.support.HookStatus;
 import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
+import dev.graft.engine.Feature;
 import java.lang.reflect.Method;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -29,13 +35,17 @@ final class LoadedComet {
   /** Why the optimizer cannot work with this Comet and this Spark, if it cannot. */
   final Optional<String> refusal;
 
+  private final ClassLoader loader;
+  private final List<HookStatus> hooks;
   private final Map<String, Function1<String, ?>> parsers = new HashMap<>();
   private final AtomicBoolean hasReportedReady = new AtomicBoolean();
   private Predicate<SQLConf> isLoaded = conf -> true;
 
   LoadedComet(ClassLoader loader, List<HookStatus> hooks) {
+    this.loader = loader;
+    this.hooks = hooks;
     version = Accelerator.COMET.version(loader);
-    refusal = resolve(loader, hooks);
+    refusal = resolve();
   }
 
   /** Comet turns itself off in a session that lacks something, such as off-heap memory. */
@@ -46,8 +56,30 @@ final class LoadedComet {
     return !isLoaded.test(conf);
   }
 
-  void reportReady(Log log) {
-    if (!hasReportedReady.getAndSet(true)) {
+  /**
+   * The features that this Spark cannot have, each with the reason. Spark Connect may start at any
+   * time.
+   */
+  Map<Feature, String> missingFeatures() {
+    Map<Feature, String> missing = new EnumMap<>(Feature.class);
+    hooks.forEach(module -> missing.putAll(module.missingFeatures(loader)));
+    BroadcastHints.missingMember()
+        .ifPresent(reason -> missing.put(Feature.MEASURED_BROADCASTS, reason));
+    return missing;
+  }
+
+  void reportStatus(Map<Feature, String> missing, Log log) {
+    if (!missing.isEmpty()) {
+      log.about(Log.Topic.STATUS)
+          .warnOnce(
+              Accelerator.COMET.statusLine(
+                  version,
+                  missing.entrySet().stream()
+                      .map(
+                          each ->
+                              each.getKey().description() + " is off, because " + each.getValue())
+                      .collect(joining("; ", "partial: ", ""))));
+    } else if (!hasReportedReady.getAndSet(true)) {
       log.info(Accelerator.COMET.statusLine(version, "ready"));
     }
   }
@@ -58,7 +90,13 @@ final class LoadedComet {
    * candidates may have keys that Comet does not list, such as those of single expressions.
    */
   @SuppressWarnings("ReturnValueIgnored")
-  void checkSettings(Candidate candidate) {
+  void checkSettings(Candidate candidate, Set<Feature> missing) {
+    if (!candidate.isPlain()
+        && (missing.contains(Feature.TUNING)
+            || (!candidate.broadcasts().isEmpty()
+                && missing.contains(Feature.MEASURED_BROADCASTS)))) {
+      throw new GraftException("a hook that it needs is missing");
+    }
     candidate
         .settings()
         .forEach(
@@ -74,7 +112,7 @@ final class LoadedComet {
             });
   }
 
-  private Optional<String> resolve(ClassLoader loader, List<HookStatus> hooks) {
+  private Optional<String> resolve() {
     try {
       Optional<String> missing =
           Stream.concat(

@@ -3,6 +3,7 @@ package dev.graft.agent.spark.engine;
 import dev.graft.GraftConf;
 import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.SparkSessions;
 import dev.graft.agent.spark.SparkSettings;
 import dev.graft.agent.support.Accelerator;
 import dev.graft.agent.support.HookStatus;
@@ -11,6 +12,7 @@ import dev.graft.config.SettingProblem;
 import dev.graft.config.Settings;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.EngineMode;
+import dev.graft.engine.Feature;
 import dev.graft.engine.cost.ProfileKeys;
 import dev.graft.engine.cost.Profiles;
 import dev.graft.engine.history.HistoryKeys;
@@ -51,18 +53,17 @@ final class QueryAdmission {
         };
   }
 
-  Optional<AdmittedQuery> admit(QueryExecution query, QueryState state) {
+  Optional<AdmittedQuery> admit(QueryExecution query) {
     try {
-      return tryToAdmit(query, state);
+      return tryToAdmit(query);
     } catch (Throwable e) {
       log.exception(FAILED, e);
       return Optional.empty();
     }
   }
 
-  private Optional<AdmittedQuery> tryToAdmit(QueryExecution query, QueryState state) {
-    SessionState session =
-        (SessionState) SparkMethod.SESSION_STATE.call(SparkMethod.SPARK_SESSION.call(query));
+  private Optional<AdmittedQuery> tryToAdmit(QueryExecution query) {
+    SessionState session = SparkSessions.stateOf(query);
     Optional<LoadedComet> comet = cometOf(session);
     Settings settings;
     try {
@@ -83,11 +84,16 @@ final class QueryAdmission {
     if (!comet.isPresent() || reasonToBeOff.isPresent()) {
       return Optional.empty();
     }
-    comet.get().reportReady(log);
+    Map<Feature, String> missing = comet.get().missingFeatures();
+    comet.get().reportStatus(missing, log);
     return hasChoice(query) && isOptimizerOn(settings)
         ? Optional.of(
             new AdmittedQuery(
-                query, state, session, settings.over(profile(comet.get(), settings)), comet.get()))
+                query,
+                session,
+                settings.over(profile(comet.get(), settings)),
+                comet.get(),
+                missing.keySet()))
         : Optional.empty();
   }
 
@@ -98,7 +104,7 @@ final class QueryAdmission {
       return sparkSettings
           .inSession(
               ((SparkContext) SparkMethod.SPARK_CONTEXT.call(spark)).conf(),
-              ((SessionState) SparkMethod.SESSION_STATE.call(spark)).conf())
+              SparkSessions.state(spark).conf())
           .get(EngineKeys.VERIFY);
     } catch (IOException e) {
       // Admitting the query reports that.

@@ -15,7 +15,7 @@ import scala.Function0;
 final class QueryExecutions {
   private QueryExecutions() {}
 
-  /** Names what this Spark lacks for {@link #replacePlan}, if anything. */
+  /** Names what this Spark lacks for {@link #setPlan}, if anything. */
   static Optional<String> missingMember() {
     try {
       executedPlanField();
@@ -43,13 +43,6 @@ final class QueryExecutions {
   static SparkPlan prepare(SparkPlan unprepared, Object rules) {
     return (SparkPlan)
         SparkMethod.PREPARE_FOR_EXECUTION.call(QueryExecution$.MODULE$, rules, unprepared.clone());
-  }
-
-  /** Prepares a query that has a plan already, and makes its later actions run the new one. */
-  static void replacePlan(QueryExecution query) throws ReflectiveOperationException {
-    Function0<Object> prepare =
-        () -> prepare(query.sparkPlan(), SparkMethod.PREPARATIONS.call(query));
-    setPlan(query, SparkMethod.WITH_ACTIVE.call(SparkMethod.SPARK_SESSION.call(query), prepare));
   }
 
   /** Prepares the query, or waits for the thread that is preparing it. */

@@ -1,7 +1,7 @@
 package dev.graft.agent.spark.history;
 
 import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.spark.veto.OptimizedPlan;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.engine.history.HistoryLabels;
 import java.util.Optional;
 import java.util.regex.Matcher;

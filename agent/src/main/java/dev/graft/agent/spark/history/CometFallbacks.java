@@ -6,9 +6,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.agent.spark.veto.OptimizedPlan;
+import dev.graft.agent.spark.sink.Sinks;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -34,8 +35,6 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.execution.command.DataWritingCommandExec;
-import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import scala.Option;
 
@@ -98,23 +97,16 @@ final class CometFallbacks {
                     !(node instanceof Exchange
                         || node instanceof QueryStageExec
                         || node instanceof AQEShuffleReadExec
-                        || isWrite(node)))
+                        || Sinks.isWrite(node)))
             .map(PlanNodes::isComet)
             .collect(toSet());
     return onComet.size() > 1 ? "mixed" : onComet.contains(true) ? "comet" : "spark";
   }
 
-  /** Spark writes the rows on either engine. */
-  private static boolean isWrite(SparkPlan node) {
-    return node instanceof DataWritingCommandExec
-        || node instanceof V2TableWriteExec
-        || PlanNodes.name(node).equals("WriteFiles");
-  }
-
   private boolean isLeftToSpark(Operator operator) {
     return operator.engine() == Engine.SPARK
         && operator.kind() != OperatorKind.REUSE
-        && stock.node(operator).filter(node -> !isWrite(node)).isPresent();
+        && stock.node(operator).filter(node -> !Sinks.isWrite(node)).isPresent();
   }
 
   private Reason reasonOf(Operator operator) {

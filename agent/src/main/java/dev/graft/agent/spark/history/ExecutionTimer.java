@@ -1,11 +1,17 @@
 package dev.graft.agent.spark.history;
 
+import dev.graft.agent.spark.FailureClassifier;
+import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.engine.Failure;
 import dev.graft.engine.history.Run;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -17,7 +23,10 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
  * Measures one execution: the time of its tasks, plus the time that the driver works alone. Waiting
  * for a free core is in neither, and CPU time would miss Comet's native threads.
  */
-final class ExecutionTimer {
+public final class ExecutionTimer {
+
+  /** They run their last stage after the execution has ended. So does PySpark's, with no name. */
+  private static final List<String> LAZY_ACTIONS = Arrays.asList("rdd", "toLocalIterator");
 
   private final String executionId;
 
@@ -33,6 +42,16 @@ final class ExecutionTimer {
 
   ExecutionTimer(long executionId) {
     this.executionId = Long.toString(executionId);
+  }
+
+  public void onSparkEvent(Object event) {
+    if (event instanceof SparkListenerTaskEnd) {
+      taskEnded((SparkListenerTaskEnd) event);
+    } else if (event instanceof SparkListenerJobStart) {
+      jobStarted((SparkListenerJobStart) event);
+    } else if (event instanceof SparkListenerJobEnd) {
+      jobEnded((SparkListenerJobEnd) event);
+    }
   }
 
   synchronized void jobStarted(SparkListenerJobStart job) {
@@ -68,15 +87,26 @@ final class ExecutionTimer {
     return hasFailedTasks;
   }
 
+  /** A run that succeeded without doing all of its work counts as cancelled. */
   synchronized Run ended(Run started, SparkListenerSQLExecutionEnd end) {
     countDriverTime();
-    boolean ranTasks = !stages.values().stream().allMatch(BitSet::isEmpty);
-    Run measured =
-        started.toBuilder()
-            .millis(millis)
-            .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
-            .build();
-    return RunOutcomes.of(measured, end, ranTasks);
+    Optional<Failure> failure =
+        ScalaReflection.optional(end.executionFailure()).flatMap(FailureClassifier::of);
+    boolean isWhole =
+        end.executionFailure().isEmpty()
+            && !stages.values().stream().allMatch(BitSet::isEmpty)
+            && ScalaReflection.optional(end.executionName())
+                .filter(name -> !LAZY_ACTIONS.contains(name))
+                .isPresent();
+    return started.toBuilder()
+        .millis(millis)
+        .elapsedMillis((System.nanoTime() - startedAt) / 1e6)
+        .outcome(
+            failure.isPresent()
+                ? Run.Outcome.FAILED
+                : isWhole ? Run.Outcome.FINISHED : Run.Outcome.CANCELLED)
+        .failure(failure)
+        .build();
   }
 
   private void countDriverTime() {

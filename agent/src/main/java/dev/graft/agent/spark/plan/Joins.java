@@ -1,11 +1,6 @@
 package dev.graft.agent.spark.plan;
 
-import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.spark.SparkMethod;
-import dev.graft.api.Operator;
 import dev.graft.engine.cardinality.JoinType;
-import dev.graft.engine.cardinality.RowCounts;
-import java.util.List;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,18 +13,6 @@ public final class Joins {
 
   public static boolean buildsLeft(SparkPlan node) {
     return node instanceof HashJoin && ((HashJoin) node).buildSide() instanceof BuildLeft$;
-  }
-
-  static double rows(BaseJoinExec join, List<Operator> inputs, ColumnLineage lineage) {
-    return RowCounts.join(
-        type(join),
-        inputs.get(0).rows(),
-        inputs.get(1).rows(),
-        lineage.facts(join, SparkMethod.LEFT_KEYS),
-        lineage.facts(join, SparkMethod.RIGHT_KEYS),
-        ScalaReflection.optional(join.condition())
-            .map(condition -> new ExpressionDescriber((SparkPlan) join).selectivity(condition))
-            .orElse(1.0));
   }
 
   public static JoinType type(BaseJoinExec join) {

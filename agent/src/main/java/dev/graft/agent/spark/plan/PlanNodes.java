@@ -100,7 +100,7 @@ public final class PlanNodes {
         .orElse(node);
   }
 
-  static OperatorKind kind(SparkPlan node) {
+  public static OperatorKind kind(SparkPlan node) {
     if (node instanceof ShuffleExchangeLike) {
       return isRowShuffle(node) ? OperatorKind.ROW_EXCHANGE : OperatorKind.EXCHANGE;
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.SparkSessions;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -16,7 +17,6 @@ import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
-import org.apache.spark.sql.internal.SessionState;
 
 /** The files that a scan will read at most. */
 public final class ScanFiles {
@@ -37,8 +37,7 @@ public final class ScanFiles {
 
   /** The configuration with which the scan opens its files. */
   public static Configuration hadoopConf(HadoopFsRelation relation) {
-    Object session = SparkMethod.RELATION_SESSION.call(relation);
-    return ((SessionState) SparkMethod.SESSION_STATE.call(session))
+    return SparkSessions.state(SparkMethod.RELATION_SESSION.call(relation))
         .newHadoopConfWithOptions(relation.options());
   }
 

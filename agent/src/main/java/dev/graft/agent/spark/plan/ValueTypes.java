@@ -11,6 +11,8 @@ import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.MapType;
@@ -65,12 +67,16 @@ public final class ValueTypes {
     return type.defaultSize();
   }
 
-  static double rowBytes(List<Attribute> columns) {
+  public static double rowBytes(List<Attribute> columns) {
     return columns.stream().mapToDouble(column -> bytes(column.dataType())).sum();
   }
 
   private static double collection(double elementBytes) {
     return RowCounts.bounded(RowCounts.ELEMENTS_PER_COLLECTION * elementBytes);
+  }
+
+  public static boolean isFloating(DataType type) {
+    return type instanceof DoubleType || type instanceof FloatType;
   }
 
   public static boolean hasFixedWidth(DataType type) {

@@ -1,4 +1,4 @@
-/** Describes Spark's physical plans in the API's terms. */
+/** Reads and rewrites Spark's plans. */
 @NullMarked
 package dev.graft.agent.spark.plan;
 

@@ -2,101 +2,67 @@ package dev.graft.agent.spark.retry;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.graft.agent.support.GraftException;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.sink.OutputProgress;
+import dev.graft.agent.spark.sink.Sink;
+import dev.graft.agent.spark.sink.Sinks;
 import dev.graft.engine.Candidate;
+import dev.graft.engine.Failure;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
-import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.TaskSchedulerImpl;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.command.DataWritingCommandExec;
-import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
-import org.jspecify.annotations.Nullable;
 
-/** One execution of a query that may be retried, and how far its output has come. */
+/** One execution of a query that may be retried. */
 public final class Attempt {
-  public static final String CONNECT_ACTION = "collectArrow";
-
-  /** These hand out no row before they have them all, and ask the query for its plan each time. */
-  private static final List<String> COLLECTING_ACTIONS =
-      Arrays.asList(
-          "collect",
-          "collectAsList",
-          "count",
-          "head",
-          "tail",
-          "isEmpty",
-          "collectToPython",
-          "tailToPython",
-          "toLocalIterator",
-          "cli");
-
   private static final long TASK_WAIT_SECONDS = 30;
 
-  public final long executionId;
-  public final Candidate candidate;
-
-  /** Its own plan, because another thread's retry may give the query a new one. */
-  public final SparkPlan plan;
-
+  public final OutputProgress progress = new OutputProgress();
   public final long startedAt = System.nanoTime();
 
-  volatile boolean hasSentRows;
-  volatile boolean hasBegunCommit;
-  volatile @Nullable FileWriteJob fileWrite;
-  volatile boolean hasAtomicSink;
+  private final long executionId;
+  private final boolean watchesWrites;
 
-  Attempt(long executionId, Candidate candidate, SparkPlan plan) {
-    this.plan = plan;
+  /** Its own plan, because another thread's retry may give the query a new one. */
+  private final SparkPlan plan;
+
+  public Attempt(long executionId, SparkPlan plan, boolean watchesWrites) {
     this.executionId = executionId;
-    this.candidate = candidate;
+    this.plan = plan;
+    this.watchesWrites = watchesWrites;
   }
 
-  /** Why the failed attempt must not be repeated, in words that complete "because". */
-  public Optional<String> reasonNotToRetry(QueryExecution query, String action) {
-    SparkPlan root = query.sparkPlan();
-    if (hasBegunCommit) {
-      return Optional.of("its commit had begun");
-    }
-    if (root instanceof DataWritingCommandExec) {
-      return FileWriteJob.reasonNotToRetry(query, plan, fileWrite);
-    }
-    if (root instanceof V2TableWriteExec) {
-      return hasAtomicSink
-          ? Optional.empty()
-          : Optional.of("its sink may have effects before the commit");
-    }
-    if (Attempts.ARROW_ACTIONS.contains(action) || action.equals(CONNECT_ACTION)) {
-      return hasSentRows ? Optional.of("rows may have reached the caller") : Optional.empty();
-    }
-    return COLLECTING_ACTIONS.contains(action)
-        ? Optional.empty()
-        : Optional.of("its action may have had effects, or handed out rows");
+  /**
+   * Whether another candidate could fare better. Where Comet has converted nothing, it is Spark.
+   */
+  public boolean isWorthRepeating(Candidate candidate, Failure failure) {
+    return failure.mayDependOnEngine()
+        && !plan.sparkContext().isStopped()
+        && (!candidate.isStock()
+            || PlanNodes.operators(plan).stream().anyMatch(PlanNodes::isComet));
+  }
+
+  public Sink sink(QueryExecution query, String action) {
+    return watchesWrites || !Sinks.isWrite(query.sparkPlan())
+        ? Sinks.of(query, plan, action, progress)
+        : () -> Optional.of("Graft cannot tell how far a write has come on this Spark");
   }
 
   /**
    * Makes way for a second attempt. The tasks of this one may still hold memory, or write files.
    */
-  public void cleanUp(QueryExecution query) throws IOException, InterruptedException {
+  public void cleanUp(Sink sink) throws IOException, InterruptedException {
     long deadline = System.nanoTime() + SECONDS.toNanos(TASK_WAIT_SECONDS);
-    SparkContext context = query.sparkPlan().sparkContext();
-    while (hasRunningTasks(context) && System.nanoTime() - deadline < 0) {
+    while (hasRunningTasks() && System.nanoTime() - deadline < 0) {
       Thread.sleep(10);
     }
-    if (fileWrite != null && hasRunningTasks(context)) {
-      throw new GraftException("its tasks were still writing after " + TASK_WAIT_SECONDS + " s");
-    }
-    if (query.sparkPlan() instanceof DataWritingCommandExec) {
-      FileWriteJob.cleanUp(query, fileWrite);
-    }
+    sink.cleanUp(hasRunningTasks());
   }
 
-  private boolean hasRunningTasks(SparkContext context) {
-    return ((TaskSchedulerImpl) context.taskScheduler())
+  private boolean hasRunningTasks() {
+    return ((TaskSchedulerImpl) plan.sparkContext().taskScheduler())
         .taskIdToTaskSetManager().values().stream()
             .map(tasks -> tasks.taskSet().properties())
             .anyMatch(

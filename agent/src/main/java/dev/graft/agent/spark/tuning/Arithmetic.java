@@ -2,6 +2,7 @@ package dev.graft.agent.spark.tuning;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.ValueTypes;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
@@ -13,8 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NumericType;
 
@@ -57,14 +56,14 @@ final class Arithmetic {
 
   static boolean isFloatingSum(Expression expression) {
     return (expression instanceof Sum || expression instanceof Average)
-        && isFloating(expression.dataType());
+        && ValueTypes.isFloating(expression.dataType());
   }
 
   /** Takes one that is the same on Comet. */
   static boolean mayFail(Expression expression) {
     String name = ScalaReflection.className(expression);
     DataType type = expression.dataType();
-    if (!isAnsi(expression) || isFloating(type) || REMAINDER.contains(name)) {
+    if (!isAnsi(expression) || ValueTypes.isFloating(type) || REMAINDER.contains(name)) {
       return false;
     }
     if (expression instanceof Cast) {
@@ -79,7 +78,7 @@ final class Arithmetic {
 
   private static boolean isSameCast(DataType from, DataType to, boolean isAnsi) {
     // Spark goes by Double.toString, whose digits are not always the shortest.
-    boolean printsDigits = isFloating(from) && to instanceof DecimalType;
+    boolean printsDigits = ValueTypes.isFloating(from) && to instanceof DecimalType;
     // The engines round differently, and draw the range differently.
     boolean checksRange = isAnsi && from instanceof DecimalType && to instanceof IntegralType;
     return !printsDigits && !checksRange;
@@ -109,9 +108,5 @@ final class Arithmetic {
 
   private static int digits(DataType type) {
     return type instanceof DecimalType ? ((DecimalType) type).precision() : 0;
-  }
-
-  private static boolean isFloating(DataType type) {
-    return type instanceof DoubleType || type instanceof FloatType;
   }
 }

@@ -3,15 +3,13 @@ package dev.graft.agent.spark.tuning;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.bound.SizeBound;
-import dev.graft.agent.spark.bound.SizeBounds;
 import dev.graft.agent.spark.plan.ValueTypes;
-import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.agent.spark.size.ClusterMemory;
+import dev.graft.agent.spark.size.SizeBounds;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.internal.SessionState;
 
 /** The limits of Comet's batches, which hold a fixed number of rows, however long those are. */
 final class ArrowBatches {
@@ -53,11 +51,8 @@ final class ArrowBatches {
   /** An upper bound on the text in all of its rows. It may read the footers of files. */
   static double allText(SparkPlan node) {
     List<Attribute> columns = textColumns(node);
-    return columns.isEmpty() ? 0 : columns.stream().mapToDouble(boundOf(node)::variableBytes).sum();
-  }
-
-  static SizeBound boundOf(SparkPlan node) {
-    Object session = SparkMethod.PLAN_SESSION.call(node);
-    return new SizeBounds((SessionState) SparkMethod.SESSION_STATE.call(session)).of(node);
+    return columns.isEmpty()
+        ? 0
+        : columns.stream().mapToDouble(SizeBounds.of(node)::variableBytes).sum();
   }
 }

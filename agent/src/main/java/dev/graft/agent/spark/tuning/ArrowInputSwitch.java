@@ -3,7 +3,7 @@ package dev.graft.agent.spark.tuning;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;

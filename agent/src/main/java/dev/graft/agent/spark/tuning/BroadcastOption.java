@@ -5,9 +5,10 @@ import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.plan.BroadcastHints;
 import dev.graft.agent.spark.plan.Joins;
 import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;

@@ -2,8 +2,9 @@ package dev.graft.agent.spark.tuning;
 
 import static java.util.Comparator.comparingDouble;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.agent.spark.plan.BroadcastHints;
+import dev.graft.agent.spark.size.ClusterMemory;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.engine.Broadcast;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +28,17 @@ final class BroadcastSwitch extends CometSwitch {
   /** A build side may grow by this factor and still be broadcast. */
   private static final double GROWTH = 4;
 
-  /**
-   * The driver holds the batches several times over, and the rest of the job needs its heap too.
-   */
-  private static final double HEAP_PER_BYTE = 8;
-
-  /** The driver collects the batches as the results of tasks. */
-  private static final double RESULT_SIZE_PER_BYTE = 2;
-
-  private static final String COST_EVALUATOR = "spark.sql.adaptive.customCostEvaluatorClass";
-
+  private final boolean bindsLaterActions;
   private @Nullable List<BroadcastOption> chosen;
   private long maxBytes;
 
-  BroadcastSwitch() {
+  /**
+   * Takes whether a later action may be bound to the candidate, and so has only the joins below a
+   * limit in common with this one.
+   */
+  BroadcastSwitch(boolean bindsLaterActions) {
     super("broadcast", "1.2");
+    this.bindsLaterActions = bindsLaterActions;
   }
 
   @Override
@@ -74,17 +72,17 @@ final class BroadcastSwitch extends CometSwitch {
   Candidate candidate(DescribedPlan stock, CostCalculator costs, double gain) {
     List<Broadcast> broadcasts = new ArrayList<>();
     for (BroadcastOption option : chosen(stock, costs)) {
-      broadcasts.add(Broadcast.of(option.position, option.buildsLeft, maxBytes));
+      broadcasts.add(Broadcast.of(option.position, option.buildsLeft));
     }
-    return Candidate.withBroadcasts(name, broadcasts, gain);
+    return Candidate.withBroadcasts(name, broadcasts, maxBytes, gain);
   }
 
   @Override
   Optional<String> hazard(DescribedPlan stock) {
-    return stock.prepared.conf().contains(COST_EVALUATOR)
-        ? Optional.of(
-            "with your own cost evaluator, AQE might broadcast a build side that has grown")
-        : Optional.empty();
+    return BroadcastHints.canBeWithdrawn(stock.prepared)
+        ? Optional.empty()
+        : Optional.of(
+            "with your own cost evaluator, AQE might broadcast a build side that has grown");
   }
 
   /** The broadcasts of one query share the memory. */
@@ -95,6 +93,15 @@ final class BroadcastSwitch extends CometSwitch {
       affected(stock).stream()
           // A broadcast would leave one file for each task that reads the other side.
           .filter(join -> !written.areShapedBy(join))
+          .filter(
+              join ->
+                  !bindsLaterActions
+                      || stock.above(join).stream()
+                          .anyMatch(
+                              above ->
+                                  stock
+                                      .original(above, TakeOrderedAndProjectExec.class)
+                                      .isPresent()))
           .forEach(join -> BroadcastOption.best(join, stock, costs).ifPresent(gaining::add));
       double memory = memory(stock.prepared.sparkContext());
       gaining.sort(comparingDouble(option -> option.bytes));
@@ -110,12 +117,7 @@ final class BroadcastSwitch extends CometSwitch {
 
   /** The bytes that may be broadcast. Comet builds the table again in each task, off the heap. */
   private static double memory(SparkContext context) {
-    long resultSize = context.conf().getSizeAsBytes("spark.driver.maxResultSize", "1g");
-    double heap = Math.min(ClusterMemory.driverHeap(), ClusterMemory.executorHeap(context));
     return Math.min(
-        Math.min(
-            (heap - ClusterMemory.RESERVED_HEAP) / HEAP_PER_BYTE,
-            HashJoinSwitch.buildBytesPerTask(context)),
-        resultSize > 0 ? resultSize / RESULT_SIZE_PER_BYTE : Double.MAX_VALUE);
+        ClusterMemory.roomForBroadcasts(context), HashJoinSwitch.buildBytesPerTask(context));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -60,6 +60,18 @@ abstract class CometSwitch {
   /** Why it is unsafe for the query, in words that complete "because". */
   Optional<String> hazard(DescribedPlan stock) {
     return Optional.empty();
+  }
+
+  /** Whether it could change the number of written files, or their order of rows. */
+  boolean changesFiles(DescribedPlan stock) {
+    return false;
+  }
+
+  /**
+   * Whether it moves work to Comet, which a later action on the same rows may add unsafe work to.
+   */
+  boolean movesWork() {
+    return false;
   }
 
   /** Comet with only this switch. */

@@ -3,7 +3,7 @@ package dev.graft.agent.spark.tuning;
 import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.config.Settings;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.CometVersions;
@@ -27,20 +27,28 @@ public final class CometSwitches {
   private static final double MOST_GAIN = 0.9;
 
   private final DescribedPlan stock;
+  private final boolean hasTies;
   private final List<CometSwitch> available;
 
-  /** Takes a test for the keys that the user has set, and for the names that the user has taken. */
-  public CometSwitches(DescribedPlan stock, String cometVersion, Predicate<String> isUsersOwn) {
+  /**
+   * Lists the switches that apply.
+   *
+   * @param hasTies whether later actions on the query's rows will be bound to its candidate
+   * @param isLeftAlone tells the keys that the user has set, and the switches that are withdrawn
+   */
+  public CometSwitches(
+      DescribedPlan stock, String cometVersion, boolean hasTies, Predicate<String> isLeftAlone) {
     this.stock = stock;
+    this.hasTies = hasTies;
     this.available =
-        all()
+        all(hasTies)
             .filter(each -> CometVersions.isAtLeast(cometVersion, each.since))
             .filter(each -> !each.affected(stock).isEmpty())
-            .filter(each -> !isUsersOwn.test(each.name) && each.keys().noneMatch(isUsersOwn))
+            .filter(each -> !isLeftAlone.test(each.name) && each.keys().noneMatch(isLeftAlone))
             .collect(toList());
   }
 
-  private static Stream<CometSwitch> all() {
+  private static Stream<CometSwitch> all(boolean hasTies) {
     return Stream.of(
         ArrowInputSwitch.csv(),
         ArrowInputSwitch.json(),
@@ -52,12 +60,12 @@ public final class CometSwitches {
         new TopKSwitch(),
         new HashJoinSwitch(),
         new NativeRangeSwitch(),
-        new BroadcastSwitch());
+        new BroadcastSwitch(hasTies));
   }
 
   /** Whether the candidate's scans put out fewer rows than stock Comet's. */
   public static boolean skipsRows(Candidate candidate) {
-    return all().anyMatch(each -> each.skipsRows() && candidate.includes(each.name));
+    return all(false).anyMatch(each -> each.skipsRows() && candidate.includes(each.name));
   }
 
   /** A candidate for each switch that is estimated to be worth it. */
@@ -85,7 +93,7 @@ public final class CometSwitches {
   }
 
   public static List<String> names() {
-    return all().map(each -> each.name).collect(toList());
+    return all(false).map(each -> each.name).collect(toList());
   }
 
   private Candidate candidateOf(CometSwitch priced, Settings settings, CostCalculator costs) {
@@ -102,12 +110,29 @@ public final class CometSwitches {
 
   /** Vetoes a candidate with a switch that is unsafe. Each switch is looked into once. */
   public VetoRule hazards() {
-    Map<String, Optional<String>> known = new HashMap<>();
-    return candidate ->
-        CometSwitch.firstReason(
-                available.stream().filter(each -> candidate.includes(each.name)),
-                each -> known.computeIfAbsent(each.name, name -> each.hazard(stock)))
-            .map(reason -> Veto.of(candidate, Veto.Kind.SWITCH, reason));
+    Map<CometSwitch, Optional<String>> known = new HashMap<>();
+    return candidate -> {
+      List<CometSwitch> used =
+          available.stream().filter(each -> candidate.includes(each.name)).collect(toList());
+      Optional<String> hazard =
+          CometSwitch.firstReason(
+              used.stream(), each -> known.computeIfAbsent(each, this::hazardOf));
+      if (hazard.isPresent()) {
+        return hazard.map(reason -> Veto.of(candidate, Veto.Kind.SWITCH, reason));
+      }
+      // Other files are a lesser harm than other rows than an earlier action had.
+      return used.stream().anyMatch(each -> each.changesFiles(stock))
+          ? Optional.of(Veto.of(candidate, Veto.Kind.SWITCH, WrittenRows.CHANGED).asCaution())
+          : Optional.empty();
+    };
+  }
+
+  private Optional<String> hazardOf(CometSwitch checked) {
+    Optional<String> hazard = checked.hazard(stock);
+    return !hazard.isPresent() && hasTies && checked.movesWork()
+        ? Optional.of(
+            "rows may tie under its LIMIT, and a later action on them might have to do without the switch")
+        : hazard;
   }
 
   /** The settings of a switch, if it applies to this query. */

@@ -4,14 +4,13 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.agent.spark.plan.ValueTypes;
-import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.agent.spark.size.ClusterMemory;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
-import dev.graft.engine.Candidate;
 import dev.graft.engine.cost.CostCalculator;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -56,9 +55,9 @@ public final class HashJoinSwitch extends CometSwitch {
     super("hash-join", "1.2", "exec.forceShuffledHashJoin");
   }
 
-  /** Whether its joins may put out their rows in another order than Spark has planned on. */
-  public static boolean isOnIn(Candidate candidate) {
-    return candidate.settings().containsKey(FLAG) || candidate.settings().containsKey(OLD_FLAG);
+  /** Whether joins may put out their rows in another order than Spark has planned on. */
+  public static boolean isOnIn(Map<String, String> settings) {
+    return settings.containsKey(FLAG) || settings.containsKey(OLD_FLAG);
   }
 
   @Override
@@ -110,7 +109,7 @@ public final class HashJoinSwitch extends CometSwitch {
     if (!stock.prepared.conf().adaptiveExecutionEnabled()) {
       return Optional.of("without AQE, nothing measures the build side, so it might not fit");
     }
-    WrittenRows written = new WrittenRows(stock);
+
     Set<SparkPlan> measured = Collections.newSetFromMap(new IdentityHashMap<>());
     return firstReason(
         mergeJoins(stock),
@@ -120,13 +119,16 @@ public final class HashJoinSwitch extends CometSwitch {
           if (!PlanNodes.isComet(join)) {
             return Optional.of("it would also rewrite a join that Comet leaves to Spark");
           }
-          if (written.areShapedBy(operator)) {
-            return Optional.of(WrittenRows.CHANGED);
-          }
+
           return isMeasured(join, measured)
               ? Optional.empty()
               : Optional.of("a side of a join is not measured by a shuffle, so it might not fit");
         });
+  }
+
+  @Override
+  boolean changesFiles(DescribedPlan stock) {
+    return mergeJoins(stock).anyMatch(new WrittenRows(stock)::areShapedBy);
   }
 
   /** The most bytes of one task's hash tables. Comet joins a table's rows into a single batch. */

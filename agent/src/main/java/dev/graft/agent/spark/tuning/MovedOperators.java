@@ -1,10 +1,12 @@
 package dev.graft.agent.spark.tuning;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.Joins;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.agent.spark.veto.ClusterMemory;
+import dev.graft.agent.spark.sink.Sinks;
+import dev.graft.agent.spark.size.ClusterMemory;
+import dev.graft.agent.spark.size.DescribedPlan;
+import dev.graft.agent.spark.size.SizeBounds;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -61,7 +63,7 @@ final class MovedOperators {
         operator ->
             stock
                 .node(operator)
-                .filter(node -> !WrittenRows.isWrite(node))
+                .filter(node -> !Sinks.isWrite(node))
                 .flatMap(node -> hazard(operator, node)));
   }
 
@@ -136,12 +138,11 @@ final class MovedOperators {
             next ->
                 Operators.isShuffle(next)
                     || next.kind() == OperatorKind.AGGREGATE
-                    || stock.node(next).filter(WrittenRows::isWrite).isPresent());
+                    || stock.node(next).filter(Sinks::isWrite).isPresent());
   }
 
   private static double buildBytes(SparkPlan join) {
-    return ArrowBatches.boundOf(PlanNodes.children(join).get(Joins.buildsLeft(join) ? 0 : 1))
-        .bytes();
+    return SizeBounds.of(PlanNodes.children(join).get(Joins.buildsLeft(join) ? 0 : 1)).bytes();
   }
 
   /** The text that an operator works on. The admitted expressions make it hardly longer. */

@@ -1,6 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -61,5 +61,10 @@ abstract class NativeInputSwitch extends CometSwitch {
       }
     }
     return converted;
+  }
+
+  @Override
+  boolean movesWork() {
+    return true;
   }
 }

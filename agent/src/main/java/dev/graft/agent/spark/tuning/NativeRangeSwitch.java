@@ -2,7 +2,7 @@ package dev.graft.agent.spark.tuning;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Operator;
 import dev.graft.engine.cost.CostCalculator;
 import java.util.Optional;

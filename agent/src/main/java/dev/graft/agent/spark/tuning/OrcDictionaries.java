@@ -2,6 +2,7 @@ package dev.graft.agent.spark.tuning;
 
 import static java.util.Collections.emptyList;
 
+import dev.graft.agent.spark.plan.FileChecks;
 import dev.graft.agent.spark.plan.ScanFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -38,8 +40,8 @@ final class OrcDictionaries {
 
   private final List<String> columns;
   private final Configuration conf;
-  private int stripes;
-  private int largestDictionary;
+  private final AtomicInteger stripes = new AtomicInteger();
+  private final AtomicInteger largestDictionary = new AtomicInteger();
 
   private OrcDictionaries(List<String> columns, Configuration conf) {
     this.columns = columns;
@@ -58,20 +60,21 @@ final class OrcDictionaries {
     }
     List<FileStatus> files = ScanFiles.list(scan);
     OrcDictionaries read = new OrcDictionaries(columns, conf);
-    return files.size() <= MAX_STRIPES && files.stream().allMatch(read::isAscii)
-        ? OptionalInt.of(read.largestDictionary)
+    return files.size() <= MAX_STRIPES && FileChecks.allPass(files, read::isAscii)
+        ? OptionalInt.of(read.largestDictionary.get())
         : OptionalInt.empty();
   }
 
-  private boolean isAscii(FileStatus file) {
+  private boolean isAscii(FileStatus file) throws IOException {
     try (Reader reader =
             OrcFile.createReader(
                 file.getPath(), OrcFile.readerOptions(conf).maxLength(file.getLen()));
         RecordReaderImpl footers = (RecordReaderImpl) reader.rows(reader.options().range(0, 0));
         FSDataInputStream bytes = file.getPath().getFileSystem(conf).open(file.getPath())) {
       List<Integer> ids = idsIn(reader.getSchema());
-      stripes += reader.getStripes().size();
-      if (stripes > MAX_STRIPES || ids.isEmpty() || reader.getEncryptionVariants().length > 0) {
+      if (stripes.addAndGet(reader.getStripes().size()) > MAX_STRIPES
+          || ids.isEmpty()
+          || reader.getEncryptionVariants().length > 0) {
         return false;
       }
       for (StripeInformation stripe : reader.getStripes()) {
@@ -91,9 +94,6 @@ final class OrcDictionaries {
         }
       }
       return true;
-    } catch (IOException | RuntimeException e) {
-      // The query will report a file that it cannot read, or skip it if it is set to.
-      return false;
     }
   }
 
@@ -115,7 +115,7 @@ final class OrcDictionaries {
       for (int count = 0; count <= MAX_DICTIONARY_BYTES; count++) {
         int next = dictionary.read();
         if (next < 0 || next > Byte.MAX_VALUE) {
-          largestDictionary = Math.max(largestDictionary, count);
+          largestDictionary.accumulateAndGet(count, Math::max);
           return next < 0;
         }
       }

@@ -1,9 +1,9 @@
 package dev.graft.agent.spark.tuning;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.agent.spark.plan.ParquetStatistics;
 import dev.graft.agent.spark.plan.ScanFiles;
+import dev.graft.agent.spark.size.DescribedPlan;
+import dev.graft.agent.spark.size.ParquetStatistics;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;

@@ -4,7 +4,7 @@ import static java.util.Collections.emptyList;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Operator;
 import dev.graft.engine.cardinality.Selectivity;
 import dev.graft.engine.cost.CostCalculator;

@@ -3,8 +3,8 @@ package dev.graft.agent.spark.tuning;
 import static java.util.Collections.emptyList;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
 import dev.graft.agent.spark.plan.ValueTypes;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
@@ -96,5 +96,10 @@ final class ShuffleInputSwitch extends CometSwitch {
     return shuffle.outputPartitioning() instanceof Expression
         ? SparkMethod.CHILDREN.list(shuffle.outputPartitioning(), Expression.class)
         : emptyList();
+  }
+
+  @Override
+  boolean movesWork() {
+    return true;
   }
 }

@@ -1,6 +1,6 @@
 package dev.graft.agent.spark.tuning;
 
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Expression;
 import dev.graft.api.Operator;

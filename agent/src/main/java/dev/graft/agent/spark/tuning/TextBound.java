@@ -3,6 +3,7 @@ package dev.graft.agent.spark.tuning;
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.plan.ScanFiles;
+import dev.graft.agent.spark.size.SizeBounds;
 import java.util.Comparator;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -38,7 +39,7 @@ final class TextBound {
     // Each column is bounded by the size of the files, and so are all of them together.
     double all =
         ArrowBatches.storedText(scan).stream()
-            .mapToDouble(ArrowBatches.boundOf(scan)::variableBytes)
+            .mapToDouble(SizeBounds.of(scan)::variableBytes)
             .max()
             .orElse(0);
     if (all == 0 || all == UNBOUNDED || !isSplitBySize(scan)) {

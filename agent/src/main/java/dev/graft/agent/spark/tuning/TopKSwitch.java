@@ -1,7 +1,7 @@
 package dev.graft.agent.spark.tuning;
 
 import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.plan.DescribedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;

@@ -2,8 +2,8 @@ package dev.graft.agent.spark.tuning;
 
 import dev.graft.agent.spark.RunningExecutions;
 import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.spark.plan.DescribedPlan;
-import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.sink.Sinks;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.engine.cardinality.Operators;
@@ -13,8 +13,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.datasources.V1WriteCommand;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
-import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
-import org.apache.spark.sql.execution.datasources.v2.V2TableWriteExec;
 
 /**
  * The operators whose tasks, and whose order of rows, show in the files that a query writes. They
@@ -24,17 +22,15 @@ final class WrittenRows {
   static final String CHANGED =
       "it could change the number of written files, or their order of rows";
 
-  private static final String NOOP_SINK = "org.apache.spark.sql.execution.datasources.noop.";
-
   private final Set<Operator> shaping = new HashSet<>();
   private boolean keepsTasksWhole = true;
 
   WrittenRows(DescribedPlan stock) {
     boolean hasWrite = false;
     for (Operator each : stock.operators) {
-      SparkPlan write = stock.node(each).filter(WrittenRows::isWrite).orElse(null);
+      SparkPlan write = stock.node(each).filter(Sinks::isWrite).orElse(null);
       hasWrite |= write != null;
-      if (write != null && !isNoop(write)) {
+      if (write != null && !Sinks.discardsRows(write)) {
         collect(each);
         keepsTasksWhole &= hasOneFileForEachTask(write);
       }
@@ -44,13 +40,6 @@ final class WrittenRows {
       collect(stock.root);
       keepsTasksWhole = false;
     }
-  }
-
-  static boolean isWrite(SparkPlan node) {
-    SparkPlan operator = PlanNodes.original(node);
-    return operator instanceof V2TableWriteExec
-        || operator instanceof WriteFilesExec
-        || operator instanceof DataWritingCommandExec;
   }
 
   boolean areShapedBy(Operator operator) {
@@ -67,6 +56,11 @@ final class WrittenRows {
     if (operator.kind() == OperatorKind.BROADCAST || operator.name().endsWith("HashAggregate")) {
       return false;
     }
+    if (operator.name().endsWith("TakeOrderedAndProject")) {
+      // It sorts its rows into one task, whatever lies below.
+      shaping.add(operator);
+      return true;
+    }
     boolean hasOrderedInput = operator.inputs().isEmpty() || Operators.isShuffle(operator);
     if (!hasOrderedInput) {
       for (Operator input : operator.inputs()) {
@@ -77,11 +71,6 @@ final class WrittenRows {
       shaping.add(operator);
     }
     return hasOrderedInput || operator.kind() == OperatorKind.SORT;
-  }
-
-  private static boolean isNoop(SparkPlan write) {
-    return write instanceof V2ExistingTableWriteExec
-        && ((V2ExistingTableWriteExec) write).write().getClass().getName().startsWith(NOOP_SINK);
   }
 
   /** A {@code WriteFilesExec} has its command above it. */

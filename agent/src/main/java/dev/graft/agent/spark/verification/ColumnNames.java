@@ -1,7 +1,7 @@
 package dev.graft.agent.spark.verification;
 
 import dev.graft.agent.spark.ScalaReflection;
-import dev.graft.agent.spark.veto.OptimizedPlan;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.agent.spark.veto.OptimizedPlan;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;

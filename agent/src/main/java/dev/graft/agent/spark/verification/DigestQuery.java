@@ -3,6 +3,8 @@ package dev.graft.agent.spark.verification;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 
+import dev.graft.agent.spark.definedness.Definedness;
+import dev.graft.agent.spark.definedness.PlanDefinedness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -63,7 +65,7 @@ public final class DigestQuery {
   private final String rowHash;
   private final List<Sum> sums = new ArrayList<>();
 
-  DigestQuery(List<Attribute> output, DefinedColumns defined) {
+  DigestQuery(List<Attribute> output, PlanDefinedness defined) {
     schema =
         (StructType)
             ValueHash.plainType(

@@ -2,8 +2,9 @@ package dev.graft.agent.spark.verification;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.agent.spark.SparkMethod;
-import dev.graft.agent.spark.veto.OptimizedPlan;
+import dev.graft.agent.spark.definedness.Limits;
+import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -32,7 +33,7 @@ final class EarlierResults {
     List<UnaryOperator<LogicalPlan>> parts = new ArrayList<>();
     if (rows.maxRows().isDefined()
         && !(rows instanceof Sort)
-        && DefinedColumns.sortBelow(rows).isPresent()) {
+        && Limits.sortBelow(rows).isPresent()) {
       parts.add(EarlierResults::withoutLimit);
     }
     List<LogicalPlan> aggregates = floatingAggregates(rows);
@@ -51,7 +52,7 @@ final class EarlierResults {
     if (operator instanceof Project) {
       return operator.mapChildren(EarlierResults::withoutLimit);
     }
-    LogicalPlan child = SparkMethod.CHILDREN.list(operator, LogicalPlan.class).get(0);
+    LogicalPlan child = LogicalPlans.children(operator).get(0);
     return operator instanceof Sort ? child : withoutLimit(child);
   }
 
@@ -60,14 +61,12 @@ final class EarlierResults {
     if (root instanceof Aggregate && mostFunctionsInAColumn(root) > 0) {
       found.add(root);
     }
-    SparkMethod.CHILDREN
-        .list(root, LogicalPlan.class)
-        .forEach(child -> found.addAll(floatingAggregates(child)));
+    LogicalPlans.children(root).forEach(child -> found.addAll(floatingAggregates(child)));
     return found;
   }
 
   private static int mostFunctionsInAColumn(LogicalPlan aggregate) {
-    return SparkMethod.EXPRESSIONS.list(aggregate, Expression.class).stream()
+    return LogicalPlans.expressions(aggregate).stream()
         .mapToInt(column -> floatingFunctionsIn(column).size())
         .max()
         .orElse(0);

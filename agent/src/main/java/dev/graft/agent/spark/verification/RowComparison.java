@@ -4,11 +4,13 @@ import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
 import dev.graft.agent.spark.FailureClassifier;
-import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.definedness.Definedness;
+import dev.graft.agent.spark.definedness.PlanDefinedness;
+import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.agent.spark.sink.Sinks;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Failure;
-import dev.graft.engine.Veto;
 import dev.graft.engine.history.Verification;
 import java.util.Collections;
 import java.util.Iterator;
@@ -22,7 +24,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
-import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -30,7 +31,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the rows of one query on Spark and on one candidate. */
-public final class RowComparison {
+final class RowComparison {
   private static final int MAX_COLUMNS = 20;
 
   private final LogicalPlan analyzed;
@@ -38,23 +39,23 @@ public final class RowComparison {
   private final Candidate candidate;
   private final DigestRunner runner;
 
-  public RowComparison(QueryExecution query, Candidate candidate, DigestRunner runner) {
+  RowComparison(QueryExecution query, Candidate candidate, DigestRunner runner) {
     this.analyzed = query.analyzed();
     this.optimized = query.optimizedPlan();
     this.candidate = candidate;
     this.runner = runner;
   }
 
-  public static Verification.Builder inconclusive(String reason) {
+  static Verification.Builder inconclusive(String reason) {
     return Verification.builder(Verification.Verdict.INCONCLUSIVE, reason);
   }
 
   /** An exception from Spark's run passes through, as does a cancellation. */
-  public Verification.Builder run() {
+  Verification.Builder run() {
     Iterator<UnaryOperator<LogicalPlan>> parts = parts().iterator();
-    Verification.Builder worst = compare(parts.next(), true);
+    Verification.Builder worst = compareIfSafe(parts.next());
     while (parts.hasNext() && worst.verdict() != Verification.Verdict.DIFFERS) {
-      Verification.Builder next = compare(parts.next(), true);
+      Verification.Builder next = compareIfSafe(parts.next());
       worst = next.verdict() == Verification.Verdict.VERIFIED ? worst : next;
     }
     return worst;
@@ -72,10 +73,20 @@ public final class RowComparison {
   private static List<LogicalPlan> results(LogicalPlan whole) {
     // From Spark 4 on, the writes of a multi-insert are one query.
     List<LogicalPlan> queries =
-        whole instanceof Union && hasCommand(whole) ? children(whole) : singletonList(whole);
-    List<LogicalPlan> rows = queries.stream().map(RowComparison::rowsOf).collect(toList());
+        whole instanceof Union && hasCommand(whole)
+            ? LogicalPlans.children(whole)
+            : singletonList(whole);
+    List<LogicalPlan> rows = queries.stream().map(Sinks::rowsOf).collect(toList());
     return Stream.concat(rows.stream(), rows.stream().flatMap(RuntimeFilters::keysOf))
         .collect(toList());
+  }
+
+  private Verification.Builder compareIfSafe(UnaryOperator<LogicalPlan> part) {
+    try {
+      return compare(part, true);
+    } catch (DigestRunner.VetoedException e) {
+      return inconclusive(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Takes whether a difference that proves nothing may be followed up in earlier results. */
@@ -84,7 +95,7 @@ public final class RowComparison {
     if (hasCommand(rows)) {
       return inconclusive("its rows cannot be computed without running its command");
     }
-    DefinedColumns defined = new DefinedColumns(rows);
+    PlanDefinedness defined = new PlanDefinedness(rows);
     if (defined.rows().level == Definedness.Level.UNDEFINED) {
       return inconclusive(defined.rows().reason);
     }
@@ -94,11 +105,6 @@ public final class RowComparison {
     // Comet runs first, because its sizes tell whether Spark's heap is enough.
     CometRun comet = new CometRun(part, digest);
     comet = comet.digest == null ? new CometRun(part, digest) : comet;
-    Optional<Veto> unsafe =
-        runner.vetoOfSpark(comet.digest == null ? Optional.empty() : Optional.of(comet.plan));
-    if (unsafe.isPresent()) {
-      return inconclusive(unsafe.get().toString());
-    }
     InternalRow spark = onSpark(part, digest);
     if (comet.digest == null) {
       return Verification.builder(Verification.Verdict.DIFFERS, comet.failure)
@@ -178,7 +184,7 @@ public final class RowComparison {
   }
 
   private static Optional<String> reason(
-      Definedness.Level level, List<Attribute> output, DefinedColumns defined) {
+      Definedness.Level level, List<Attribute> output, PlanDefinedness defined) {
     return output.stream()
         .map(defined::column)
         .filter(column -> column.level == level)
@@ -186,22 +192,8 @@ public final class RowComparison {
         .findFirst();
   }
 
-  /** The rows that a write takes, or that are turned into objects. */
-  private static LogicalPlan rowsOf(LogicalPlan plan) {
-    List<LogicalPlan> children = children(plan);
-    boolean consumes =
-        plan instanceof Command
-            || plan instanceof DeserializeToObject
-            || ScalaReflection.className(plan).equals("WriteFiles");
-    return consumes && children.size() == 1 ? rowsOf(children.get(0)) : plan;
-  }
-
   private static boolean hasCommand(LogicalPlan plan) {
     return plan.exists(Command.class::isInstance);
-  }
-
-  private static List<LogicalPlan> children(LogicalPlan plan) {
-    return SparkMethod.CHILDREN.list(plan, LogicalPlan.class);
   }
 
   /**
@@ -218,8 +210,7 @@ public final class RowComparison {
       try {
         digest = runner.digest(candidate, plan, query);
       } catch (Throwable e) {
-        Optional<Failure> own =
-            FailureClassifier.of(e).filter(how -> how.cause() == Failure.Cause.ENGINE);
+        Optional<Failure> own = FailureClassifier.of(e).filter(Failure::mayDependOnEngine);
         if (!own.isPresent()) {
           throw e;
         }

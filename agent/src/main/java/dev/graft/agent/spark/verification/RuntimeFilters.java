@@ -1,8 +1,9 @@
 package dev.graft.agent.spark.verification;
 
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.agent.spark.veto.OptimizedPlan;
 import dev.graft.agent.support.GraftException;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruning;
@@ -29,20 +30,14 @@ final class RuntimeFilters {
   /** The same rows, from whole scans. The pruning of a V1 source changes only its own plan. */
   static LogicalPlan without(LogicalPlan operator) {
     return (LogicalPlan)
-        operator
-            .mapChildren(RuntimeFilters::without)
+        LogicalPlans.mapInputs(operator, RuntimeFilters::without)
             .mapExpressions(expression -> without(expression, operator));
   }
 
   private static Expression without(Expression value, LogicalPlan operator) {
-    if (narrowsScan(value, operator)) {
-      return NONE;
-    }
-    if (value instanceof SubqueryExpression) {
-      SubqueryExpression subquery = (SubqueryExpression) value;
-      return subquery.withNewPlan(without(subquery.plan()));
-    }
-    return value.mapChildren(argument -> without(argument, operator));
+    return narrowsScan(value, operator)
+        ? NONE
+        : value.mapChildren(argument -> without(argument, operator));
   }
 
   /**

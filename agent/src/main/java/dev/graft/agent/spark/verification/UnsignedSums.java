@@ -1,9 +1,10 @@
 package dev.graft.agent.spark.verification;
 
+import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.agent.spark.plan.ValueTypes;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -18,14 +19,10 @@ final class UnsignedSums {
   /** The plan with no negative term in a floating-point sum or average. */
   static LogicalPlan of(LogicalPlan operator) {
     return (LogicalPlan)
-        operator.mapChildren(UnsignedSums::of).mapExpressions(UnsignedSums::unsigned);
+        LogicalPlans.mapInputs(operator, UnsignedSums::of).mapExpressions(UnsignedSums::unsigned);
   }
 
   private static Expression unsigned(Expression value) {
-    if (value instanceof SubqueryExpression) {
-      SubqueryExpression subquery = (SubqueryExpression) value;
-      return subquery.withNewPlan(of(subquery.plan()));
-    }
     Expression rewritten = value.mapChildren(UnsignedSums::unsigned);
     return value instanceof Sum || value instanceof Average
         ? rewritten.mapChildren(UnsignedSums::nonNegative)
@@ -35,8 +32,6 @@ final class UnsignedSums {
   /** It gives {@code x + 2|x|}, because {@code |x|} alone would hide a wrong sign. */
   private static Expression nonNegative(Expression term) {
     Expression size = new Abs(term, false);
-    return ExpressionDefinedness.isFloating(term.dataType())
-        ? new Add(new Add(term, size), size)
-        : term;
+    return ValueTypes.isFloating(term.dataType()) ? new Add(new Add(term, size), size) : term;
   }
 }

@@ -1,43 +1,31 @@
 package dev.graft.agent.spark.veto;
 
 import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.agent.spark.plan.PlanNodes;
-import dev.graft.api.Engine;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
-import dev.graft.engine.VetoRule;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Function;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
 /** Finds the features of Comet that a plan without Comet's rules cannot run, or cannot undo. */
-final class CometOnlyFeatures implements VetoRule {
+public final class CometOnlyFeatures {
   /** It throws if Spark evaluates it. */
   private static final String NATIVE_UDF = "org.apache.comet.udf.NativeUdfCall";
 
   /** An Iceberg that is patched for Comet picks Comet's reader by itself. */
   private static final String COMET_READER = "org.apache.comet.parquet.SupportsComet";
 
-  private final Function<Candidate, SparkPlan> plans;
+  private CometOnlyFeatures() {}
 
-  /** As a rule, it looks into the plan that Spark would run, for what a later Comet may add. */
-  CometOnlyFeatures(Function<Candidate, SparkPlan> plans) {
-    this.plans = plans;
-  }
-
-  @Override
-  public boolean isExpensive() {
-    return true;
-  }
-
-  @Override
-  public Optional<Veto> check(Candidate candidate) {
-    if (candidate.engine() != Engine.SPARK) {
+  /** Looks into the plan that Spark would run, for what a later Comet may add. */
+  public static Optional<Veto> check(Candidate candidate, SparkPlan plan) {
+    if (candidate.isOnComet()) {
       return Optional.empty();
     }
-    return PlanNodes.operators(plans.apply(candidate)).stream()
+    return PlanNodes.operators(plan).stream()
         .filter(PlanNodes::isComet)
         .findFirst()
         .map(operator -> Veto.of(candidate, Veto.Kind.UNSUPPORTED, plannedOutsideRules(operator)));

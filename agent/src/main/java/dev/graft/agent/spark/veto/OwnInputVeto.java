@@ -1,50 +1,46 @@
 package dev.graft.agent.spark.veto;
 
+import dev.graft.agent.spark.SparkSessions;
 import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.sink.OwnInput;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
-import dev.graft.engine.VetoRule;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
-import org.apache.spark.sql.internal.SessionState;
 
 /**
- * Keeps a query that may overwrite its {@link OwnInput} from reading that any later than stock
- * Comet does. The shuffles run before the write deletes anything, and a broadcast join takes one
- * away.
+ * Keeps an overwrite from reading its input any later than stock Comet does. The shuffles run
+ * before the write deletes anything, and a broadcast join takes one away.
  */
-final class OwnInputVeto implements VetoRule {
-  private final LogicalPlan optimized;
-  private final Optional<SparkPlan> stockPlan;
-  private final SessionState session;
+public final class OwnInputVeto {
+  private OwnInputVeto() {}
 
-  OwnInputVeto(LogicalPlan optimized, Optional<SparkPlan> stockPlan, SessionState session) {
-    this.optimized = optimized;
-    this.stockPlan = stockPlan;
-    this.session = session;
-  }
-
-  @Override
-  public boolean isExpensive() {
-    return true;
-  }
-
-  @Override
-  public Optional<Veto> check(Candidate candidate) {
-    boolean mayReadLater =
-        !candidate.isStock()
-            && (!candidate.broadcasts().isEmpty()
-                || stockPlan.filter(OwnInputVeto::leavesAReadToAqe).isPresent());
-    return mayReadLater && OwnInput.mayBeOverwritten(optimized, session)
+  /** Takes any candidate but stock Comet. */
+  public static Optional<Veto> check(
+      Candidate candidate, QueryExecution query, Optional<SparkPlan> stockPlan) {
+    boolean broadcasts = !candidate.broadcasts().isEmpty();
+    if ((broadcasts || stockPlan.filter(OwnInputVeto::leavesAReadToAqe).isPresent())
+        && OwnInput.mayBeOverwritten(query.optimizedPlan(), SparkSessions.stateOf(query))) {
+      return Optional.of(
+          Veto.of(
+              candidate,
+              Veto.Kind.OWN_INPUT,
+              "the query may overwrite its own input, which could then be gone before it is read"));
+    }
+    // A stage that waits for a broadcast may lose its shuffle, and so become part of the last one.
+    return broadcasts
+            && OwnInput.deletesFirst(query.optimizedPlan())
+            && stockPlan.filter(OwnInputVeto::joinsInStage).isPresent()
         ? Optional.of(
             Veto.of(
-                candidate,
-                Veto.Kind.OWN_INPUT,
-                "the query may overwrite its own input, which could then be gone before it is read"))
+                    candidate,
+                    Veto.Kind.OWN_INPUT,
+                    "a failure to read an input could come only after the target has been deleted")
+                .asCaution())
         : Optional.empty();
   }
 
@@ -59,6 +55,13 @@ final class OwnInputVeto implements VetoRule {
         .filter(Exchange.class::isInstance)
         .map(shuffle -> inputsOfStage(shuffle).map(OwnInputVeto::isStage).distinct().count())
         .anyMatch(kindsOfInput -> kindsOfInput > 1);
+  }
+
+  private static boolean joinsInStage(SparkPlan plan) {
+    SparkPlan node = PlanNodes.unwrap(plan);
+    return PlanNodes.original(node) instanceof ShuffledJoin
+        || (!(node instanceof Exchange)
+            && PlanNodes.children(node).stream().anyMatch(OwnInputVeto::joinsInStage));
   }
 
   /** AQE also fills a cache as a stage of its own. */

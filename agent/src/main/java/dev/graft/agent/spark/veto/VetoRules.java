@@ -1,65 +1,75 @@
 package dev.graft.agent.spark.veto;
 
-import static java.util.Collections.singletonList;
-
-import dev.graft.engine.Candidate;
+import dev.graft.agent.spark.definedness.Dependence;
+import dev.graft.agent.spark.definedness.ResultUse;
+import dev.graft.agent.spark.plan.OptimizedPlan;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.internal.SessionState;
 
-/** Lists the rules that follow from a query's plans. A new rule of that kind is added here. */
+/** Lists the rules that follow from a query itself. A new rule of that kind is added here. */
 public final class VetoRules {
   private VetoRules() {}
 
   /**
-   * EXPLAIN gives the first veto as the reason for the decision.
-   *
-   * @param plans gives the query's prepared plan under a candidate
-   * @param measured gives the most rows of one of its operators, if a measurement tells
-   * @param stockPlan is empty if Comet cannot plan the query
-   * @param hasFailed whether the query has failed, now or in an earlier run
+   * EXPLAIN gives the first veto as the reason for the decision. Takes stock Comet's plan if there
+   * is one, and else Spark's.
    */
   public static List<VetoRule> of(
       QueryExecution query,
-      Optional<ResultUse> use,
-      Function<Candidate, SparkPlan> plans,
-      BiFunction<Candidate, SparkPlan, OptionalDouble> measured,
-      Optional<SparkPlan> stockPlan,
-      boolean hasFailed,
-      SessionState session) {
+      SparkPlan prepared,
+      Map<Dependence, String> dependences,
+      Optional<ResultUse> knownUse) {
     OptimizedPlan optimized = new OptimizedPlan(query.optimizedPlan());
-    return Arrays.asList(
-        new WideDecimalHashVeto(stockPlan.orElseGet(() -> plans.apply(Candidate.SPARK)), use),
-        VetoRule.allowingOnlyStock(
-            Veto.Kind.UNSUPPORTED, CometOnlyFeatures.find(optimized, query.sparkPlan())),
-        VetoRule.allowingOnlyStock(
-            Veto.Kind.PARTITIONING, PartitioningDependence.find(optimized, use)),
-        VetoRule.allowingOnlyStock(
-            Veto.Kind.ROW_ORDER, RowOrderDependence.find(optimized, hasFailed)),
-        vetoOfUnseenSteps(optimized),
-        new OwnInputVeto(query.optimizedPlan(), stockPlan, session),
-        new CometOnlyFeatures(plans),
-        new HeapVeto(plans, measured, stockPlan, session));
+    List<VetoRule> rules = new ArrayList<>();
+    rules.add(new WideDecimalHashVeto(prepared, knownUse));
+    CometOnlyFeatures.find(optimized, query.sparkPlan())
+        .ifPresent(reason -> rules.add(VetoRule.allowingOnlyStock(Veto.Kind.UNSUPPORTED, reason)));
+    // Dataset.rdd plans such a query before it asks for the RDD.
+    Optional<ResultUse> use =
+        query.optimizedPlan() instanceof DeserializeToObject
+            ? Optional.of(ResultUse.RDD)
+            : knownUse;
+    use.ifPresent(
+        kept ->
+            rules.add(
+                VetoRule.allowingOnlyStock(
+                    Veto.Kind.PARTITIONING,
+                    kept.description + ", and what reads it may depend on its partitioning")));
+    dependences.forEach((dependence, cause) -> rules.add(ruleFor(dependence, cause)));
+    if (optimized.hasOperator("UnionLoop")) {
+      // The steps take the query's candidate, and are planned only as it runs.
+      rules.add(
+          VetoRule.against(
+              candidate -> !candidate.isPlain(),
+              Veto.Kind.SWITCH,
+              "it would also hold for the steps of a recursive query, which cannot be checked"));
+    }
+    return rules;
   }
 
-  /** The steps of a recursive query take its candidate, and are planned only as it runs. */
-  private static VetoRule vetoOfUnseenSteps(OptimizedPlan optimized) {
-    Optional<String> loop = optimized.findOperator(singletonList("UnionLoop"));
-    return candidate ->
-        loop.filter(any -> !candidate.isPlain())
-            .map(
-                any ->
-                    Veto.of(
-                        candidate,
-                        Veto.Kind.SWITCH,
-                        "it would also hold for the steps of a recursive query, which cannot be checked"));
+  private static VetoRule ruleFor(Dependence dependence, String cause) {
+    VetoRule ofOrder =
+        VetoRule.allowingOnlyStock(Veto.Kind.ROW_ORDER, cause + " depends on the order of rows");
+    switch (dependence) {
+      case PARTITIONING:
+        return VetoRule.allowingOnlyStock(
+            Veto.Kind.PARTITIONING, cause + " depends on the partitioning");
+      case FIRST_ROWS:
+        // For a query that has failed, any first rows are better than none.
+        return candidate -> ofOrder.check(candidate).map(Veto::asCaution);
+      case TIES:
+        // The first action may have any candidate, and binds the later ones to it.
+        return candidate -> Optional.empty();
+      case ROW_ORDER:
+        break;
+    }
+    return ofOrder;
   }
 }

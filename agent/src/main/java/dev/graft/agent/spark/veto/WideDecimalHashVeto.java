@@ -2,6 +2,7 @@ package dev.graft.agent.spark.veto;
 
 import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.definedness.ResultUse;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.agent.spark.plan.ValueTypes;
 import dev.graft.api.Engine;

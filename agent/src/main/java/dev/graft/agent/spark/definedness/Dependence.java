@@ -1,0 +1,14 @@
+package dev.graft.agent.spark.definedness;
+
+/**
+ * What a result may depend on that differs between candidates, so that two actions could disagree.
+ */
+public enum Dependence {
+  /** Which partition a row is in, or where in it. */
+  PARTITIONING,
+  ROW_ORDER,
+  /** The order of rows, but only for which of them come first, as in {@code show}. */
+  FIRST_ROWS,
+  /** Which of the rows that tie under ORDER BY its LIMIT keeps. */
+  TIES
+}

@@ -1,0 +1,60 @@
+package dev.graft.agent.spark.engine;
+
+import static java.util.Comparator.comparing;
+
+import dev.graft.agent.spark.tuning.CometSwitches;
+import dev.graft.agent.spark.veto.CometOnlyFeatures;
+import dev.graft.agent.spark.veto.OwnInputVeto;
+import dev.graft.agent.support.Log;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Veto;
+import dev.graft.engine.decision.CandidatePlans;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** The vetoes that take a candidate's plan. A new rule of that kind is added here. */
+final class PlanVetoes implements CandidatePlans {
+  private final QueryPlanner planner;
+  private final Optional<CometSwitches> switches;
+  private final Log log;
+
+  PlanVetoes(QueryPlanner planner, Optional<CometSwitches> switches, Log log) {
+    this.planner = planner;
+    this.switches = switches;
+    this.log = log;
+  }
+
+  @Override
+  public Optional<Candidate> withSwitches(String name) {
+    return switches.flatMap(all -> all.combination(name, planner.query.settings));
+  }
+
+  @Override
+  public Optional<Veto> check(Candidate candidate) {
+    if (candidate.isStock()) {
+      return Optional.empty();
+    }
+    SparkPlan plan;
+    try {
+      planner.query.comet.checkSettings(candidate, planner.query.missing);
+      plan = planner.plan(candidate);
+    } catch (Throwable e) {
+      log.exception("graft leaves out the candidate " + candidate.name(), e);
+      return Optional.of(
+          Veto.of(candidate, Veto.Kind.UNSUPPORTED, "the query cannot be planned for it"));
+    }
+    QueryExecution query = planner.query.execution;
+    QueryPlanner.FittedPlan fitted = planner.fitToHeap(candidate, plan, query.optimizedPlan());
+    planner.setPlan(candidate, fitted.plan);
+    return Stream.of(
+            OwnInputVeto.check(candidate, query, planner.stockPlan()),
+            CometOnlyFeatures.check(candidate, plan),
+            fitted.risk,
+            fitted.loss)
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .max(comparing(Veto::gravity));
+  }
+}

@@ -1,0 +1,168 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.spark.SparkMethod;
+import dev.graft.agent.spark.plan.BroadcastHints;
+import dev.graft.agent.spark.size.DescribedPlan;
+import dev.graft.agent.spark.size.PlanDescriber;
+import dev.graft.agent.spark.size.SizeBound;
+import dev.graft.agent.spark.size.SizeBounds;
+import dev.graft.agent.spark.veto.HashTables;
+import dev.graft.agent.spark.veto.HeapVeto;
+import dev.graft.api.Operator;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.Feature;
+import dev.graft.engine.Veto;
+import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.engine.cost.CostKeys;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Plans some or all of one query for any candidate. A plan shares no stage or metric with another.
+ */
+final class QueryPlanner {
+  /**
+   * The heap must have room for so many times the rows of the last run, scaled to today's input.
+   */
+  static final double GROWTH = 100;
+
+  final AdmittedQuery query;
+
+  private final Preparations preparations;
+  private final boolean cometCanPlan;
+  private final Map<Candidate, SparkPlan> plans = new HashMap<>();
+
+  /** They hold until the sizes change. */
+  private final IdentityHashMap<SparkPlan, DescribedPlan> descriptions = new IdentityHashMap<>();
+
+  private MeasuredSizes sizes = MeasuredSizes.NONE;
+
+  /** By how much the measured rows may have grown. */
+  private double growth = Double.POSITIVE_INFINITY;
+
+  QueryPlanner(AdmittedQuery query, Preparations preparations, boolean cometCanPlan) {
+    this.query = query;
+    this.preparations = preparations;
+    this.cometCanPlan = cometCanPlan;
+  }
+
+  void setPlan(Candidate candidate, SparkPlan plan) {
+    plans.put(candidate, plan);
+  }
+
+  void setSizes(MeasuredSizes measured, double possibleGrowth) {
+    if (!measured.equals(sizes)) {
+      descriptions.clear();
+    }
+    sizes = measured;
+    growth = possibleGrowth;
+  }
+
+  SparkPlan plan(Candidate candidate) {
+    return plans.computeIfAbsent(
+        candidate,
+        any ->
+            candidate.broadcasts().isEmpty()
+                ? prepare(candidate, query.execution.sparkPlan())
+                : prepare(candidate, logicalPlan(candidate)));
+  }
+
+  /** It is empty if Comet cannot plan the query. */
+  Optional<SparkPlan> stockPlan() {
+    return cometCanPlan ? Optional.of(plan(Candidate.COMET)) : Optional.empty();
+  }
+
+  /** Stock Comet's plan if there is one, and else Spark's. */
+  DescribedPlan describeStock() {
+    return describe(plan(cometCanPlan ? Candidate.COMET : Candidate.SPARK));
+  }
+
+  DescribedPlan describe(SparkPlan plan) {
+    return descriptions.computeIfAbsent(
+        plan,
+        any -> PlanDescriber.describe(plan, query.settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes));
+  }
+
+  /** The optimized plan, with the hints that the candidate adds. */
+  LogicalPlan logicalPlan(Candidate candidate) {
+    return BroadcastHints.add(query.execution.optimizedPlan(), candidate.broadcasts());
+  }
+
+  SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
+    return prepare(
+        candidate, query.session.planner().plan(new ReturnAnswer(logical.clone())).next());
+  }
+
+  /**
+   * Takes the candidate's plan for some logical one. On Spark, it is planned again without hash
+   * tables of unknown size if it may not fit.
+   */
+  FittedPlan fitToHeap(Candidate candidate, SparkPlan plan, LogicalPlan logical) {
+    Optional<Veto> risk = checkHeap(candidate, plan);
+    if (!risk.isPresent() || candidate.isOnComet()) {
+      return new FittedPlan(plan, risk, Optional.empty());
+    }
+    HashTables tables = new HashTables(plan, query.features.contains(Feature.MEASURED_BROADCASTS));
+    if (tables.isEmpty()) {
+      return new FittedPlan(plan, risk, Optional.empty());
+    }
+    SparkPlan safer = prepare(tables.candidate(), tables.rewrite(logical));
+    return new FittedPlan(
+        safer,
+        checkHeap(candidate, safer),
+        tables
+            .loss()
+            .map(
+                lost ->
+                    Veto.of(
+                            candidate,
+                            Veto.Kind.MEMORY,
+                            risk.get().reason() + ", and a safe plan would lose " + lost)
+                        .asCaution()));
+  }
+
+  private Optional<Veto> checkHeap(Candidate candidate, SparkPlan plan) {
+    return HeapVeto.check(
+        candidate,
+        plan,
+        stockPlan(),
+        operator -> {
+          SizeBound bound = SizeBounds.of(operator);
+          return sizes.isEmpty() || Double.isInfinite(growth)
+              ? bound
+              : describe(plan)
+                  .operator(operator)
+                  .filter(Operator::isMeasured)
+                  .map(measured -> bound.scaledTo(growth * Math.max(1, measured.rows())))
+                  .orElse(bound);
+        });
+  }
+
+  private SparkPlan prepare(Candidate candidate, SparkPlan unprepared) {
+    Object rules = SparkMethod.PREPARATIONS.call(query.execution);
+    preparations.register(QueryExecutions.contextOf(rules).get(), candidate);
+    return QueryExecutions.prepare(unprepared, rules);
+  }
+
+  /** The plan that is most likely to fit in the heap. */
+  static final class FittedPlan {
+    final SparkPlan plan;
+
+    /** Why even this one may not fit. */
+    final Optional<Veto> risk;
+
+    /** Why it may be much slower than the plan that was estimated. */
+    final Optional<Veto> loss;
+
+    FittedPlan(SparkPlan plan, Optional<Veto> risk, Optional<Veto> loss) {
+      this.plan = plan;
+      this.risk = risk;
+      this.loss = loss;
+    }
+  }
+}

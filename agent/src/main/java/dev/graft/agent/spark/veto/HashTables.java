@@ -1,0 +1,82 @@
+package dev.graft.agent.spark.veto;
+
+import dev.graft.agent.spark.plan.BroadcastHints;
+import dev.graft.agent.spark.plan.Joins;
+import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.agent.spark.plan.PlanNodes;
+import dev.graft.agent.spark.size.ClusterMemory;
+import dev.graft.engine.Candidate;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+
+/**
+ * The joins of one of Spark's plans whose hash tables a plan can do without knowing the size of. A
+ * broadcast is measured first where AQE allows that, and any other becomes a merge join.
+ */
+public final class HashTables {
+  private final Map<LogicalPlan, UnaryOperator<Join>> rewrites = new HashMap<>();
+  private final SparkPlan plan;
+  private int measured;
+  private boolean merges;
+
+  public HashTables(SparkPlan plan, boolean mayMeasure) {
+    this.plan = plan;
+    boolean measures = mayMeasure && BroadcastHints.canBeWithdrawn(plan);
+    for (SparkPlan operator : PlanNodes.operators(plan)) {
+      // Only a broadcast can answer NOT IN.
+      boolean isBroadcast =
+          operator instanceof BroadcastHashJoinExec
+              && !((BroadcastHashJoinExec) operator).isNullAwareAntiJoin();
+      boolean buildsLeft = Joins.buildsLeft(operator);
+      Join join = BroadcastHints.logicalJoin(operator).orElse(null);
+      if (join != null && isBroadcast && measures) {
+        measured++;
+        rewrites.put(join, same -> BroadcastHints.measured(same, buildsLeft));
+      } else if (join != null
+          && (isBroadcast
+              || operator instanceof ShuffledHashJoinExec
+              || HeldData.mayBecomeLargeBroadcast(operator))) {
+        merges = true;
+        rewrites.put(join, BroadcastHints::merged);
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return rewrites.isEmpty();
+  }
+
+  /** What the rewritten plan is prepared for. Its broadcasts share the memory. */
+  public Candidate candidate() {
+    return measured == 0
+        ? Candidate.SPARK
+        : Candidate.sparkWithin(
+            Math.max(1, (long) (ClusterMemory.roomForBroadcasts(plan.sparkContext()) / measured)));
+  }
+
+  /** Takes the optimized plan that the physical one was made from. */
+  public LogicalPlan rewrite(LogicalPlan operator) {
+    LogicalPlan rewritten = LogicalPlans.mapInputs(operator, this::rewrite);
+    return operator instanceof Join
+        ? rewrites.getOrDefault(operator, UnaryOperator.identity()).apply((Join) rewritten)
+        : rewritten;
+  }
+
+  /** Why the rewritten plan may be much slower than the estimate takes Spark's to be. */
+  public Optional<String> loss() {
+    boolean prunes =
+        PlanNodes.operators(plan).stream()
+            .flatMap(node -> PlanNodes.subqueries(node).stream())
+            .anyMatch(subquery -> subquery.nodeName().contains("Broadcast"));
+    return merges
+        ? Optional.of("a hash join")
+        : prunes ? Optional.of("partition pruning") : Optional.empty();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.graft.engine.decision;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.graft.config.Settings;
+import dev.graft.engine.Candidate;
+import dev.graft.engine.EngineKeys;
+import dev.graft.engine.Feature;
+import dev.graft.engine.Veto;
+import dev.graft.engine.VetoRule;
+import dev.graft.engine.history.QueryHistory;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Lists the candidates of a query. Stock Comet always comes first. */
+final class Candidates {
+  private Candidates() {}
+
+  static List<Candidate> of(
+      QueryFacts facts, Evidence evidence, CandidatePlans plans, List<VetoRule> rules) {
+    Set<Candidate> offered = new LinkedHashSet<>();
+    offered.add(Candidate.COMET);
+    // AQE may yet convert a plan that has no Comet operator, which a high threshold forbids.
+    if (facts.estimate().hasComet()
+        || facts.estimate().threshold() > 1
+        || !VetoRule.checkAll(rules, Candidate.COMET).isEmpty()) {
+      offered.add(Candidate.SPARK);
+    }
+    if (facts.features().contains(Feature.TUNING)) {
+      offered.addAll(combined(facts.switches(), rules));
+    }
+    if (evidence.source() == Evidence.Source.DIRECTORY) {
+      offered.addAll(configured(facts.settings()));
+    }
+    evidence
+        .history()
+        .flatMap(QueryHistory::pin)
+        .filter(pin -> offered.stream().noneMatch(each -> each.matchesPin(pin)))
+        .flatMap(plans::withSwitches)
+        .ifPresent(offered::add);
+    offered.addAll(evidence.bindings());
+    return new ArrayList<>(offered);
+  }
+
+  /**
+   * One candidate with all the switches that are safe, so that only one more plan is made. If it
+   * broadcasts, the same without that follows, because the run that measured the sizes is evidence
+   * for that one. Each unsafe switch is listed alone, so that the decision shows its veto.
+   */
+  private static List<Candidate> combined(List<Candidate> switches, List<VetoRule> rules) {
+    List<Candidate> unsafe =
+        switches.stream()
+            .filter(
+                each ->
+                    VetoRule.checkAll(rules, each).stream()
+                        .anyMatch(veto -> veto.kind() == Veto.Kind.SWITCH))
+            .collect(toList());
+    List<Candidate> safe =
+        switches.stream().filter(each -> !unsafe.contains(each)).collect(toList());
+    List<Candidate> candidates = new ArrayList<>();
+    safe.stream().reduce(Candidate::and).ifPresent(candidates::add);
+    safe.stream()
+        .filter(each -> each.broadcasts().isEmpty())
+        .reduce(Candidate::and)
+        .ifPresent(candidates::add);
+    candidates.addAll(unsafe);
+    return candidates;
+  }
+
+  /** The user's own. Other settings under an old name are another candidate, with no history. */
+  private static List<Candidate> configured(Settings settings) {
+    return settings.members(EngineKeys.CANDIDATE).entrySet().stream()
+        .filter(each -> !each.getValue().isEmpty())
+        .map(
+            each ->
+                Candidate.comet(
+                    each.getKey()
+                        + "@"
+                        + Integer.toHexString(each.getValue().toString().hashCode()),
+                    each.getValue()))
+        .collect(toList());
+  }
+}
