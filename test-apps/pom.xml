@@ -31,6 +31,7 @@
     <forks>2</forks>
     <args/>
     <aws.version>2.29.52</aws.version>
+    <delta.version>4.4.1</delta.version>
     <jmh.version>1.37</jmh.version>
     <spark.options>${project.basedir}/spark.options</spark.options>
   </properties>
@@ -192,6 +193,34 @@
                   <groupId>org.apache.hadoop</groupId>
                   <artifactId>hadoop-aws</artifactId>
                   <version>3.4.2</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Delta needs a session extension, and so a JVM of its own. -->
+            <id>delta</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/jars/delta</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.delta</groupId>
+                  <artifactId>delta-spark_4.1_2.13</artifactId>
+                  <version>${delta.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.delta</groupId>
+                  <artifactId>delta-storage</artifactId>
+                  <version>${delta.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.delta</groupId>
+                  <artifactId>delta-kernel-api</artifactId>
+                  <version>${delta.version}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

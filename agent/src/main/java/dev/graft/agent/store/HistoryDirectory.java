@@ -28,6 +28,9 @@ import org.apache.hadoop.ipc.RemoteException;
  * when that is whole. No file ever changes, so writers need no lock, and may die at any point.
  */
 public final class HistoryDirectory implements Closeable {
+  /** How the warning about a file ends that may soon be whole. */
+  public static final String BEING_WRITTEN = "it is incomplete, or being written";
+
   /** Three hexadecimal digits keep a listing short with hundreds of thousands of queries. */
   private static final int SHARD_DIGITS = 3;
 

@@ -194,7 +194,9 @@ final class HistoryShard {
     } catch (IOException e) {
       entry.isTorn = e instanceof EOFException;
       boolean isBeingWritten = entry.isTorn && entry.age() < USUAL_WRITING_MILLIS;
-      return isBeingWritten ? Optional.empty() : skip(entry.status, String.valueOf(e.getMessage()));
+      return skip(
+          entry.status,
+          isBeingWritten ? HistoryDirectory.BEING_WRITTEN : String.valueOf(e.getMessage()));
     }
   }
 

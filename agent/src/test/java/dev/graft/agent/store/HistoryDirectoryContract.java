@@ -286,7 +286,10 @@ abstract class HistoryDirectoryContract {
 
     assertThat(files.exists(abandoned)).isFalse();
     assertThat(files.exists(begun)).isTrue();
-    assertThat(warnings).singleElement().asString().endsWith("_a.json: it is incomplete");
+    assertThat(warnings)
+        .map(line -> line.replaceFirst(".*_", ""))
+        .containsExactlyInAnyOrder(
+            "a.json: it is incomplete", "b.json: it is incomplete, or being written");
   }
 
   @Test

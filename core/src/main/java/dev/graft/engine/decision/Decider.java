@@ -2,7 +2,9 @@ package dev.graft.engine.decision;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one path to a decision. Vetoes remove candidates, and the pin, the history or the estimate
@@ -128,7 +131,8 @@ public final class Decider {
 
   private Recommendation weigh(List<Candidate> allowed) {
     // Of equals the first is taken, which is what would run without Graft.
-    Candidate safest = Collections.min(vetoes.keySet(), comparingInt(this::gravityOf));
+    Candidate safest =
+        Collections.min(vetoes.keySet(), comparing(this::gravityOf, nullsFirst(naturalOrder())));
     if (!evidence.failedAttempts().isEmpty()) {
       FailedAttempt last = evidence.failedAttempts().get(evidence.failedAttempts().size() - 1);
       return Recommendation.of(
@@ -157,7 +161,7 @@ public final class Decider {
   private Decision decisionFor(Recommendation best) {
     Candidate running =
         mode == EngineMode.CHOOSE ? best.candidate() : Candidate.plain(mode.defaultEngine());
-    return new AutoValue_Decision.Builder()
+    return Decision.builder()
         .mode(mode)
         .estimate(facts.estimate())
         .recommendation(best)
@@ -241,8 +245,9 @@ public final class Decider {
     return unused;
   }
 
-  private int gravityOf(Candidate candidate) {
-    return vetoesOf(candidate).stream().mapToInt(veto -> veto.gravity().ordinal()).max().orElse(-1);
+  /** It is null for a candidate that has no veto. */
+  private Veto.@Nullable Gravity gravityOf(Candidate candidate) {
+    return vetoesOf(candidate).stream().map(Veto::gravity).max(naturalOrder()).orElse(null);
   }
 
   private List<Veto> vetoesOf(Candidate candidate) {

@@ -22,6 +22,10 @@ import java.util.Optional;
 public abstract class Decision {
   Decision() {}
 
+  static Builder builder() {
+    return new AutoValue_Decision.Builder();
+  }
+
   public abstract EngineMode mode();
 
   public abstract PlanEstimate estimate();

@@ -1,5 +1,6 @@
 package dev.graft.engine.history;
 
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toList;
@@ -7,6 +8,7 @@ import static java.util.stream.Collectors.toList;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.Recommendation;
+import dev.graft.engine.VetoRule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,10 +44,15 @@ public final class QuerySavings {
                         && (last.sparkVeto().isEmpty() || !name.equals("spark")))
             .map(Candidate::named)
             .collect(toList());
+    boolean isSparkLeft =
+        last.sparkVeto().isEmpty()
+            && VetoRule.checkAll(
+                    Exclusions.of(history.runs(), emptyList(), Optional.empty()), Candidate.SPARK)
+                .isEmpty();
     recommendation =
         failed.isPresent()
             ? Recommendation.of(
-                last.sparkVeto().isEmpty() ? Candidate.SPARK : Candidate.COMET,
+                isSparkLeft ? Candidate.SPARK : Candidate.COMET,
                 DecisionBasis.FAILURE,
                 failed.get())
             : new HistoryChoice(history, last.estimate(), last.threshold())

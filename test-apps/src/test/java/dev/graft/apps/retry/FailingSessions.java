@@ -15,7 +15,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Sessions with retry, in which {@code fail(value)} throws in any execution that uses Comet. */
-final class FailingSessions {
+public final class FailingSessions {
   static final String RETRY = "spark.graft.retry.enabled";
 
   /** What a task does with each value under Comet, and under Spark. Tasks run in this JVM. */
@@ -25,7 +25,7 @@ final class FailingSessions {
 
   private FailingSessions() {}
 
-  static SparkSession create() {
+  public static SparkSession create() {
     onComet = FailingSessions::fail;
     onSpark = value -> {};
     SparkSession session = set(set(Sessions.stock(), RETRY, true), Sessions.THRESHOLD, 0);

@@ -35,14 +35,32 @@ class LaterVersionsIT {
   /** Without it, Graft could not withdraw a broadcast that has grown. */
   @Test
   @EnabledIfSystemProperty(named = "exhaustive", matches = "true")
-  void aSparkWhoseCostHasNoValueIsLeftAlone() throws Exception {
+  void aSparkWhoseCostHasNoValueMeasuresNoBroadcast() throws Exception {
     String cost = "org.apache.spark.sql.execution.adaptive.SimpleCost";
     Output job = patched(cost, "\0\5value", "\0\5other").run(SmallJob.class, "comet");
 
     assertThat(job.out()).containsExactly("[[4905]] on Comet", "[[4905]] on Comet");
     assertThat(job.log())
         .containsExactly(
-            "WARN graft comet version=1.2.0 mode=off: " + cost + " has no method value");
+            "WARN graft comet version=1.2.0 mode=partial: the measuring of broadcasts is off, because "
+                + cost
+                + " has no method value");
+  }
+
+  @Test
+  void aMissingHookLeavesTheChoiceOfEngine() throws Exception {
+    String aqe = "org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec";
+
+    Output job =
+        patched(aqe, "reOptimize", "reOptimise")
+            .run(SmallJob.class, "comet", "SET " + Sessions.THRESHOLD + "=1e100");
+
+    assertThat(job.out()).containsExactly("[[4905]] on Comet", "[[4905]] on Spark");
+    assertThat(job.log())
+        .containsExactly(
+            "WARN graft comet version=1.2.0 mode=partial: the measuring of broadcasts is off, because "
+                + aqe
+                + " has no method Option reOptimize(LogicalPlan)");
   }
 
   @Test

@@ -13,12 +13,12 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Sessions that verify, with a function by which a test plants a difference. */
-final class VerifyingSessions {
+public final class VerifyingSessions {
   static final AtomicInteger CALLS = new AtomicInteger();
 
   private VerifyingSessions() {}
 
-  static SparkSession verifying() {
+  public static SparkSession verifying() {
     return verifying(Sessions.keeping());
   }
 

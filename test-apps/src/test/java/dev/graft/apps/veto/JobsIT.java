@@ -13,11 +13,9 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code -Djobs=500} runs more, and {@code -Dseed} others. */
-@EnabledIfSystemProperty(named = "thorough", matches = "true")
 class JobsIT {
   @Test
   void theActionsOfAJobAgreeWhereverTheyDoOnStockComet(@TempDir Path directory) throws Exception {

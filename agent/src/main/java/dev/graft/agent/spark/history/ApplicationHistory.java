@@ -55,9 +55,14 @@ public final class ApplicationHistory {
   }
 
   private static Callable<HistoryDirectory> opener(String path, SparkContext context, Log log) {
-    // Once for each reason, because there is no end to the names of files.
     Consumer<String> warnings =
-        warning -> log.warnOnce(warning.substring(warning.lastIndexOf(": ")), warning);
+        warning -> {
+          // A look-up often meets its own query's last save.
+          if (!warning.endsWith(HistoryDirectory.BEING_WRITTEN)) {
+            // Once for each reason, because there is no end to the names of files.
+            log.warnOnce(warning.substring(warning.lastIndexOf(": ")), warning);
+          }
+        };
     PrivilegedExceptionAction<HistoryDirectory> open =
         () -> HistoryDirectory.open(path, context.hadoopConfiguration(), warnings);
     UserGroupInformation owner = ownerOf(context);

@@ -29,13 +29,13 @@ import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
@@ -115,7 +115,8 @@ final class PlanHasher {
     // A sum, because the optimizer takes some lists from sets that are ordered by ids.
     long expressions = 0;
     for (Expression each : SparkMethod.EXPRESSIONS.list(node, Expression.class)) {
-      expressions += expression(each);
+      expressions +=
+          isVariant && node instanceof Filter ? withoutPartitionFilters(each) : expression(each);
     }
     return mix(own, expressions);
   }
@@ -246,9 +247,7 @@ final class PlanHasher {
       columns.put(((Alias) node).exprId(), value);
       return value;
     }
-    if (isVariant && selectsPartitions(node)) {
-      return 0;
-    }
+
     if (node instanceof And) {
       return expression(arguments.get(0)) + expression(arguments.get(1));
     }
@@ -302,13 +301,18 @@ final class PlanHasher {
     return isVariant ? Variants.textOf(value) : "";
   }
 
-  /** Such a condition only picks files, as a new day's data would. */
-  private boolean selectsPartitions(Expression node) {
-    return node instanceof Predicate
-        && !partitionColumns.isEmpty()
-        && !node.references().isEmpty()
-        && ScalaReflection.list(node.references(), Attribute.class).stream()
-            .allMatch(column -> partitionColumns.contains(column.exprId()));
+  /** A condition on partition columns only picks files, as a new day's data would. */
+  private long withoutPartitionFilters(Expression condition) {
+    if (condition instanceof And) {
+      return withoutPartitionFilters(((And) condition).left())
+          + withoutPartitionFilters(((And) condition).right());
+    }
+    List<Attribute> read = ScalaReflection.list(condition.references(), Attribute.class);
+    boolean picksFiles =
+        !read.isEmpty()
+            && read.stream().allMatch(column -> partitionColumns.contains(column.exprId()))
+            && !condition.exists(SubqueryExpression.class::isInstance);
+    return picksFiles ? 0 : expression(condition);
   }
 
   private static boolean isColumnOrField(Expression value) {

@@ -33,8 +33,10 @@ final class ParquetSizes {
   private final Map<String, Double> bytes =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
   private final AtomicLong rows = new AtomicLong();
+  private final List<String> columns;
 
   ParquetSizes(List<String> columns) {
+    this.columns = columns;
     columns.forEach(column -> bytes.put(column, 0.0));
   }
 
@@ -46,7 +48,7 @@ final class ParquetSizes {
             HadoopReadOptions.builder(conf, file.getPath()).build())) {
       for (BlockMetaData rowGroup : reader.getRowGroups()) {
         rows.addAndGet(rowGroup.getRowCount());
-        for (String column : bytes.keySet()) {
+        for (String column : columns) {
           for (ColumnChunkMetaData chunk : chunksOf(column, rowGroup)) {
             bytes.merge(column, decodedBytes(chunk, reader), Double::sum);
           }
