@@ -4,7 +4,7 @@
 
   <groupId>dev.graft</groupId>
   <artifactId>graft-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <licenses>

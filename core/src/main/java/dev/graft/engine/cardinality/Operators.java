@@ -13,6 +13,11 @@ public final class Operators {
     return plan.flatten().stream().anyMatch(operator -> operator.engine() == Engine.COMET);
   }
 
+  /** Whether it runs other queries as its steps. */
+  public static boolean isRecursive(Operator plan) {
+    return plan.flatten().stream().anyMatch(operator -> operator.name().equals("UnionLoop"));
+  }
+
   public static boolean isSource(Operator operator) {
     return operator.inputs().isEmpty() && operator.kind() != OperatorKind.REUSE;
   }

@@ -55,7 +55,7 @@ final class DigestExecution implements DigestRunner {
     this.queries = queries;
     List<VetoRule> rules =
         SparkSessions.withActive(
-            query, () -> VetoRules.of(query, planner.plan(Candidate.COMET), emptyMap(), use));
+            query, () -> VetoRules.of(query, planner.describeStock(), emptyMap(), use));
     ofSpark =
         VetoRule.checkAll(rules, Candidate.SPARK).stream()
             .filter(veto -> veto.gravity() == Veto.Gravity.UNSAFE)
@@ -73,7 +73,7 @@ final class DigestExecution implements DigestRunner {
             return plan;
           }
           QueryPlanner.FittedPlan fitted = planner.fitToHeap(candidate, plan, logical);
-          Stream.of(ofSpark, CometOnlyFeatures.check(candidate, plan), fitted.risk)
+          Stream.of(ofSpark, CometOnlyFeatures.check(candidate, query, plan), fitted.risk)
               .forEach(
                   veto ->
                       veto.ifPresent(

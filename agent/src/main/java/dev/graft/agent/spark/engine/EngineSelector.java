@@ -60,7 +60,7 @@ final class EngineSelector {
 
     Map<Dependence, String> dependences =
         new PlanDefinedness(execution.optimizedPlan()).dependences();
-    List<VetoRule> rules = VetoRules.of(execution, stock.prepared, dependences, use);
+    List<VetoRule> rules = VetoRules.of(execution, stock, dependences, use);
     Optional<CometSwitches> switches =
         planner
             .stockPlan()

@@ -50,7 +50,7 @@ final class PlanVetoes implements CandidatePlans {
     planner.setPlan(candidate, fitted.plan);
     return Stream.of(
             OwnInputVeto.check(candidate, query, planner.stockPlan()),
-            CometOnlyFeatures.check(candidate, plan),
+            CometOnlyFeatures.check(candidate, query, plan),
             fitted.risk,
             fitted.loss)
         .filter(Optional::isPresent)

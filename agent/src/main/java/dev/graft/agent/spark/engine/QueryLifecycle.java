@@ -25,6 +25,7 @@ import dev.graft.engine.FailedAttempt;
 import dev.graft.engine.Failure;
 import dev.graft.engine.Feature;
 import dev.graft.engine.cardinality.MeasuredSizes;
+import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.decision.Decision;
 import dev.graft.engine.history.Verification;
 import java.util.ArrayList;
@@ -429,10 +430,7 @@ final class QueryLifecycle {
         ? Optional.of(followed)
         : choice()
             .map(known -> known.decision)
-            .filter(
-                decision ->
-                    decision.estimate().plan().flatten().stream()
-                        .anyMatch(each -> each.name().equals("UnionLoop")))
+            .filter(decision -> Operators.isRecursive(decision.estimate().plan()))
             .map(Decision::candidate);
   }
 

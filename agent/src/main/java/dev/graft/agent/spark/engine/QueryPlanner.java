@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
@@ -85,7 +86,12 @@ final class QueryPlanner {
   DescribedPlan describe(SparkPlan plan) {
     return descriptions.computeIfAbsent(
         plan,
-        any -> PlanDescriber.describe(plan, query.settings.get(CostKeys.DEFAULT_ROW_COUNT), sizes));
+        any ->
+            PlanDescriber.describe(
+                plan,
+                query.settings.get(CostKeys.DEFAULT_ROW_COUNT),
+                sizes,
+                query.execution.optimizedPlan().containsPattern(TreePattern.PLAN_EXPRESSION())));
   }
 
   /** The optimized plan, with the hints that the candidate adds. */

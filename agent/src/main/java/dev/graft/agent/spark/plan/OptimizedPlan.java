@@ -2,7 +2,6 @@ package dev.graft.agent.spark.plan;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,7 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.runtime.BoxedUnit;
 
-/** The operators and expressions of an optimized plan, listed once for all the rules. */
+/** The operators and expressions of an optimized plan. */
 public final class OptimizedPlan {
   public final List<LogicalPlan> operators = new ArrayList<>();
   public final List<Expression> expressions = new ArrayList<>();
@@ -38,11 +37,6 @@ public final class OptimizedPlan {
     return operators.stream()
         .filter(each -> SparkMethod.CHILDREN.list(each, LogicalPlan.class).isEmpty())
         .collect(toList());
-  }
-
-  /** By name, for an operator that only some Sparks have. */
-  public boolean hasOperator(String className) {
-    return operators.stream().map(ScalaReflection::className).anyMatch(className::equals);
   }
 
   private void addRoot(LogicalPlan root) {

@@ -3,6 +3,7 @@ package dev.graft.agent.spark.size;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.api.Operator;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -33,6 +34,10 @@ public final class DescribedPlan {
     this.root = root;
     this.operators = root.flatten();
     this.nodes = nodes;
+  }
+
+  public Collection<SparkPlan> nodes() {
+    return nodes.values();
   }
 
   /** It is empty for a transition or a broadcast that AQE has yet to add. */

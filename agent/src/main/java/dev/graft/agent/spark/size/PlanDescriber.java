@@ -32,9 +32,12 @@ public final class PlanDescriber {
   private final SizeEstimator sizes;
   private final AqeBroadcastPredictor replanning;
   private final Map<Operator, SparkPlan> nodes = new HashMap<>();
+  private final boolean hasSubqueries;
   private int operators;
 
-  private PlanDescriber(SQLConf conf, double defaultRows, MeasuredSizes measured) {
+  private PlanDescriber(
+      SQLConf conf, double defaultRows, MeasuredSizes measured, boolean hasSubqueries) {
+    this.hasSubqueries = hasSubqueries;
     exchanges = new ReuseDetector(conf.exchangeReuseEnabled());
     subqueries = new ReuseDetector(conf.subqueryReuseEnabled());
     sizes = new SizeEstimator(conf, lineage, defaultRows, measured);
@@ -42,11 +45,13 @@ public final class PlanDescriber {
   }
 
   public static DescribedPlan describe(SparkPlan plan, double defaultRows) {
-    return describe(plan, defaultRows, MeasuredSizes.NONE);
+    return describe(plan, defaultRows, MeasuredSizes.NONE, true);
   }
 
-  public static DescribedPlan describe(SparkPlan plan, double defaultRows, MeasuredSizes measured) {
-    PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows, measured);
+  /** Takes whether it may have subqueries, because asking each operator for them is slow. */
+  public static DescribedPlan describe(
+      SparkPlan plan, double defaultRows, MeasuredSizes measured, boolean hasSubqueries) {
+    PlanDescriber describer = new PlanDescriber(plan.conf(), defaultRows, measured, hasSubqueries);
     return new DescribedPlan(
         plan, describer.input(plan, Reader.ROWS), describer.nodes, describer.sizes.sourceRows);
   }
@@ -114,7 +119,7 @@ public final class PlanDescriber {
             .sizeUnknown(size.isUnknown())
             .expressions(ExpressionDescriber.evaluatedBy(original))
             .inputs(inputs)
-            .subqueries(subqueriesOf(node))
+            .subqueries(hasSubqueries ? subqueriesOf(node) : Collections.emptyList())
             .build();
   }
 

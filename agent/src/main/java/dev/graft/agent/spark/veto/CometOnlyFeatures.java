@@ -7,6 +7,7 @@ import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import java.util.Arrays;
 import java.util.Optional;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
@@ -20,19 +21,21 @@ public final class CometOnlyFeatures {
 
   private CometOnlyFeatures() {}
 
-  /** Looks into the plan that Spark would run, for what a later Comet may add. */
-  public static Optional<Veto> check(Candidate candidate, SparkPlan plan) {
-    if (candidate.isOnComet()) {
-      return Optional.empty();
+  /** Takes any candidate but stock Comet, and its plan, which shows what a later Comet may add. */
+  public static Optional<Veto> check(Candidate candidate, QueryExecution query, SparkPlan plan) {
+    Optional<String> reason = find(new OptimizedPlan(query.optimizedPlan()), query.sparkPlan());
+    if (!reason.isPresent() && !candidate.isOnComet()) {
+      reason =
+          PlanNodes.operators(plan).stream()
+              .filter(PlanNodes::isComet)
+              .findFirst()
+              .map(CometOnlyFeatures::plannedOutsideRules);
     }
-    return PlanNodes.operators(plan).stream()
-        .filter(PlanNodes::isComet)
-        .findFirst()
-        .map(operator -> Veto.of(candidate, Veto.Kind.UNSUPPORTED, plannedOutsideRules(operator)));
+    return reason.map(found -> Veto.of(candidate, Veto.Kind.UNSUPPORTED, found));
   }
 
   /** Takes the physical plan as it is before Comet's rules have seen it. */
-  static Optional<String> find(OptimizedPlan optimized, SparkPlan unprepared) {
+  private static Optional<String> find(OptimizedPlan optimized, SparkPlan unprepared) {
     if (optimized.expressions.stream()
         .anyMatch(each -> each.getClass().getName().equals(NATIVE_UDF))) {
       return Optional.of("only Comet can run its native UDF");

@@ -2,35 +2,30 @@ package dev.graft.agent.spark.veto;
 
 import dev.graft.agent.spark.definedness.Dependence;
 import dev.graft.agent.spark.definedness.ResultUse;
-import dev.graft.agent.spark.plan.OptimizedPlan;
+import dev.graft.agent.spark.size.DescribedPlan;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
+import dev.graft.engine.cardinality.Operators;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
 import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SparkPlan;
 
 /** Lists the rules that follow from a query itself. A new rule of that kind is added here. */
 public final class VetoRules {
   private VetoRules() {}
 
-  /**
-   * EXPLAIN gives the first veto as the reason for the decision. Takes stock Comet's plan if there
-   * is one, and else Spark's.
-   */
+  /** EXPLAIN gives the first veto as the reason for the decision. */
   public static List<VetoRule> of(
       QueryExecution query,
-      SparkPlan prepared,
+      DescribedPlan stock,
       Map<Dependence, String> dependences,
       Optional<ResultUse> knownUse) {
-    OptimizedPlan optimized = new OptimizedPlan(query.optimizedPlan());
+
     List<VetoRule> rules = new ArrayList<>();
-    rules.add(new WideDecimalHashVeto(prepared, knownUse));
-    CometOnlyFeatures.find(optimized, query.sparkPlan())
-        .ifPresent(reason -> rules.add(VetoRule.allowingOnlyStock(Veto.Kind.UNSUPPORTED, reason)));
+    rules.add(new WideDecimalHashVeto(stock.nodes(), knownUse));
     // Dataset.rdd plans such a query before it asks for the RDD.
     Optional<ResultUse> use =
         query.optimizedPlan() instanceof DeserializeToObject
@@ -43,14 +38,12 @@ public final class VetoRules {
                     Veto.Kind.PARTITIONING,
                     kept.description + ", and what reads it may depend on its partitioning")));
     dependences.forEach((dependence, cause) -> rules.add(ruleFor(dependence, cause)));
-    if (optimized.hasOperator("UnionLoop")) {
-      // The steps take the query's candidate, and are planned only as it runs.
-      rules.add(
-          VetoRule.against(
-              candidate -> !candidate.isPlain(),
-              Veto.Kind.SWITCH,
-              "it would also hold for the steps of a recursive query, which cannot be checked"));
-    }
+    // The steps take the query's candidate, and are planned only as it runs.
+    rules.add(
+        VetoRule.against(
+            candidate -> !candidate.isPlain() && Operators.isRecursive(stock.root),
+            Veto.Kind.SWITCH,
+            "it would also hold for the steps of a recursive query, which cannot be checked"));
     return rules;
   }
 

@@ -5,10 +5,10 @@ import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.definedness.ResultUse;
 import dev.graft.agent.spark.plan.PlanNodes;
 import dev.graft.agent.spark.plan.ValueTypes;
-import dev.graft.api.Engine;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.VetoRule;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Optional;
@@ -38,9 +38,8 @@ final class WideDecimalHashVeto implements VetoRule {
   private boolean needsStock;
   private boolean needsSpark;
 
-  /** Takes the query's plan on stock Comet. */
-  WideDecimalHashVeto(SparkPlan plan, Optional<ResultUse> use) {
-    Set<SparkPlan> operators = PlanNodes.operators(plan);
+  /** Takes the operators of the query's plan on stock Comet. */
+  WideDecimalHashVeto(Collection<SparkPlan> operators, Optional<ResultUse> use) {
     // A shuffle at any depth counts, because AQE may drop those above it.
     needsStock =
         use.filter(kept -> kept != ResultUse.RDD).isPresent() && shufflesWideDecimals(operators);
@@ -49,14 +48,13 @@ final class WideDecimalHashVeto implements VetoRule {
 
   @Override
   public Optional<Veto> check(Candidate candidate) {
-    boolean vetoed =
-        (needsStock && !candidate.isStock()) || (needsSpark && candidate.engine() == Engine.COMET);
+    boolean vetoed = (needsStock && !candidate.isStock()) || (needsSpark && candidate.isOnComet());
     return vetoed
         ? Optional.of(Veto.of(candidate, Veto.Kind.WIDE_DECIMAL_HASH, REASON))
         : Optional.empty();
   }
 
-  private void visitSources(Set<SparkPlan> operators, boolean readerHasComet) {
+  private void visitSources(Collection<SparkPlan> operators, boolean readerHasComet) {
     for (SparkPlan operator : operators) {
       SparkPlan source = PlanNodes.original(operator);
       if (source instanceof RDDScanExec) {
@@ -80,11 +78,11 @@ final class WideDecimalHashVeto implements VetoRule {
     visitSources(operators, readerHasComet);
   }
 
-  private static boolean hasComet(Set<SparkPlan> operators) {
+  private static boolean hasComet(Collection<SparkPlan> operators) {
     return operators.stream().anyMatch(PlanNodes::isComet);
   }
 
-  private static boolean shufflesWideDecimals(Set<SparkPlan> operators) {
+  private static boolean shufflesWideDecimals(Collection<SparkPlan> operators) {
     return operators.stream()
         .anyMatch(
             each ->
