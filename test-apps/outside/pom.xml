@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.graft</groupId>
       <artifactId>graft</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
