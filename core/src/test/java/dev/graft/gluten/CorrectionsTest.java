@@ -141,7 +141,7 @@ class CorrectionsTest {
 
   @Test
   void theTableSaysWhichAreRecommended() throws IOException {
-    String page = Files.readString(Path.of("../docs/gluten-corrections.md"));
+    String page = Files.readString(Path.of("../docs/gluten.md"));
     String section = page.substring(page.indexOf("## Recommended"), page.indexOf("## Optional"));
     assertThat(ALL)
         .filteredOn(name -> section.contains("\n| `" + name + "`"))
@@ -237,7 +237,7 @@ class CorrectionsTest {
 
   private static List<String> stated(Set<Correction> corrections, GlutenVersion version)
       throws IOException {
-    return Files.readAllLines(Path.of("../docs/gluten-corrections.md")).stream()
+    return Files.readAllLines(Path.of("../docs/gluten.md")).stream()
         .filter(line -> corrections.stream().anyMatch(name -> line.startsWith("| `" + name + "`")))
         .map(line -> line.replace("`", "").split(" \\| "))
         .filter(cells -> version.isIn(cells[2]))
