@@ -9,6 +9,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
+import java.util.List;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -142,11 +143,17 @@ class ArchitectureIT {
    */
   @Test
   void retryVerificationAndRecordingNeverCallEachOther() {
-    slices()
-        .matching("..spark.([retry|verification|history])")
-        .should()
-        .notDependOnEachOther()
-        .check(graft);
+    List<String> parts = List.of("..spark.retry", "..spark.verification", "..spark.history");
+    for (String part : parts) {
+      classes()
+          .that()
+          .resideInAPackage(part)
+          .should()
+          .onlyDependOnClassesThat()
+          .resideOutsideOfPackages(
+              parts.stream().filter(other -> !other.equals(part)).toArray(String[]::new))
+          .check(graft);
+    }
   }
 
   @Test

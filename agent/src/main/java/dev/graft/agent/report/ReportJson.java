@@ -11,7 +11,7 @@ import dev.graft.engine.report.ReportModel;
 import java.util.List;
 import java.util.Optional;
 
-/** The fields of the report's JSON that follow its queries. docs/report.md defines them. */
+/** The fields of the report's JSON that follow its queries. docs/command-line.md defines them. */
 public final class ReportJson {
   final ReportModel.Totals totals;
   final List<JsonObject> advice;
