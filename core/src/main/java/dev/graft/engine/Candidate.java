@@ -125,6 +125,11 @@ public abstract class Candidate {
         || new HashSet<>(switchesOf(pin)).equals(new HashSet<>(switchesOf(name())));
   }
 
+  /** Whether it changes the logical plan, and not only how that is run. */
+  public boolean rewritesPlan() {
+    return !broadcasts().isEmpty();
+  }
+
   public boolean isOnComet() {
     return engine() == Engine.COMET;
   }

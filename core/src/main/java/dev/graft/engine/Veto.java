@@ -19,6 +19,8 @@ public abstract class Veto {
     OPEN_RESULT,
     /** A query that has nothing milder left is refused. */
     WRONG_ROWS,
+    /** This action could keep other tied rows than an earlier one. */
+    OTHER_TIES,
     /** All of the driver's queries would die with it. */
     DRIVER,
     /** This action would disagree with an earlier one. */
@@ -80,7 +82,11 @@ public abstract class Veto {
 
   /** The same veto, for a risk that is worth taking once the other candidates have failed. */
   public final Veto asCaution() {
-    return new AutoValue_Veto(candidate(), kind(), reason(), Gravity.CAUTION);
+    return with(Gravity.CAUTION);
+  }
+
+  public final Veto with(Gravity other) {
+    return new AutoValue_Veto(candidate(), kind(), reason(), other);
   }
 
   @Override

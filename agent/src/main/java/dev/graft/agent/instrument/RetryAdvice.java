@@ -18,7 +18,7 @@ final class RetryAdvice {
         @Advice.Argument(0) Object query,
         @Advice.Argument(1) Object action,
         @Advice.Argument(value = 2, readOnly = false, typing = DYNAMIC) Object body) {
-      body = GraftRuntime.get().comet().output().watchAction(query, action, body);
+      body = GraftRuntime.get().comet().output().runStagesBeforeStream(query, action, body);
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class, onThrowable = Throwable.class)

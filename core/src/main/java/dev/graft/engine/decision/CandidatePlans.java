@@ -9,7 +9,7 @@ import java.util.Optional;
  * about.
  */
 public interface CandidatePlans {
-  /** The gravest veto that the candidate's own plan shows. */
+  /** The gravest veto that the candidate's plan shows, once that has been fitted to the heap. */
   Optional<Veto> check(Candidate candidate);
 
   /** The candidate of that name, whatever it gains, if all of its switches apply to the query. */

@@ -40,7 +40,7 @@ final class Candidates {
         .filter(pin -> offered.stream().noneMatch(each -> each.matchesPin(pin)))
         .flatMap(plans::withSwitches)
         .ifPresent(offered::add);
-    offered.addAll(evidence.bindings());
+    evidence.bindings().forEach(binding -> offered.add(binding.candidate()));
     return new ArrayList<>(offered);
   }
 
@@ -62,7 +62,7 @@ final class Candidates {
     List<Candidate> candidates = new ArrayList<>();
     safe.stream().reduce(Candidate::and).ifPresent(candidates::add);
     safe.stream()
-        .filter(each -> each.broadcasts().isEmpty())
+        .filter(each -> !each.rewritesPlan())
         .reduce(Candidate::and)
         .ifPresent(candidates::add);
     candidates.addAll(unsafe);

@@ -72,15 +72,7 @@ public final class Decider {
     List<Run> counted =
         mayUseComet ? runs : runs.stream().filter(Run::isOwnChoice).collect(toList());
     rules.addAll(Exclusions.of(counted, evidence.failedAttempts(), verdicts));
-    for (Candidate bound : evidence.bindings()) {
-      rules.add(
-          VetoRule.against(
-              other -> !other.equals(bound),
-              Veto.Kind.BINDING,
-              "an earlier action on the same rows ran on "
-                  + bound.displayName()
-                  + ", and they must agree"));
-    }
+    evidence.bindings().forEach(binding -> rules.add(binding::check));
     rules.addAll(facts.rules());
     if (evidence.source() == Evidence.Source.UNREADABLE) {
       rules.add(
@@ -136,7 +128,7 @@ public final class Decider {
     if (!evidence.failedAttempts().isEmpty()) {
       FailedAttempt last = evidence.failedAttempts().get(evidence.failedAttempts().size() - 1);
       return Recommendation.of(
-          safest, DecisionBasis.RETRY, "the first attempt " + last.description());
+          safest, DecisionBasis.RETRY, "the previous attempt " + last.description());
     }
     for (Veto veto : vetoesOf(Candidate.COMET)) {
       if (veto.kind() == Veto.Kind.DIFFERENCE || veto.kind() == Veto.Kind.FAILURE) {

@@ -1,7 +1,7 @@
 package dev.graft.engine.decision;
 
 import com.google.auto.value.AutoValue;
-import dev.graft.engine.Candidate;
+import dev.graft.engine.Binding;
 import dev.graft.engine.FailedAttempt;
 import dev.graft.engine.history.QueryHistory;
 import java.util.List;
@@ -25,7 +25,7 @@ public abstract class Evidence {
       Source source,
       Optional<QueryHistory> history,
       List<FailedAttempt> failedAttempts,
-      List<Candidate> bindings) {
+      List<Binding> bindings) {
     return new AutoValue_Evidence(source, history, failedAttempts, bindings);
   }
 
@@ -36,6 +36,5 @@ public abstract class Evidence {
 
   abstract List<FailedAttempt> failedAttempts();
 
-  /** The candidates on which earlier actions have fixed what the query leaves open. */
-  abstract List<Candidate> bindings();
+  abstract List<Binding> bindings();
 }

@@ -45,7 +45,9 @@ public final class Exclusions {
           VetoRule.against(
               scopeOf(attempt.candidate().name()).or(other -> !other.isPlain()),
               Veto.Kind.FAILURE,
-              "the first attempt failed there " + attempt.failure().description()));
+              (attempts.size() == 1 ? "the first attempt" : "an attempt")
+                  + " failed there "
+                  + attempt.failure().description()));
     }
     if (attempts.isEmpty()) {
       ofComet(runs)

@@ -150,6 +150,7 @@ public abstract class Run {
     return candidate().equals(Candidate.SPARK.name());
   }
 
+  /** Only stored runs are trials: Graft no longer makes any. */
   boolean isTrial() {
     return basis() == DecisionBasis.TRIAL;
   }

@@ -7,6 +7,7 @@ import dev.graft.api.Operator;
 import dev.graft.api.OperatorKind;
 import dev.graft.config.RawSetting;
 import dev.graft.config.Settings;
+import dev.graft.engine.Binding;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.FailedAttempt;
@@ -38,7 +39,7 @@ final class DecidedQuery implements CandidatePlans {
   final List<VetoRule> rules = new ArrayList<>();
   final List<VetoRule> rulesOnPlans = new ArrayList<>();
   final List<FailedAttempt> attempts = new ArrayList<>();
-  final List<Candidate> bindings = new ArrayList<>();
+  final List<Binding> bindings = new ArrayList<>();
   final List<Candidate> planned = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
 

@@ -2,6 +2,7 @@ package dev.graft.engine.decision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.graft.engine.Binding;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.DecisionBasis;
 import dev.graft.engine.FailedAttempt;
@@ -77,6 +78,8 @@ class DeciderTest {
       differs heap mode-comet                | comet
       sample bound-spark                     | spark retry
       heap bound-spark                       | spark retry
+      sample ties-spark                      | spark retry
+      heap ties-spark                        | comet retry
       native-udf bound-spark                 | comet retry
       sample bound-tuned                     | tuned retry
       bound-tuned bound-spark                | comet retry
@@ -145,7 +148,9 @@ class DeciderTest {
           query.rulesOnPlans.add(candidate -> ofHeap().check(candidate).map(Veto::asCaution));
       case "unreadable" -> query.source = Evidence.Source.UNREADABLE;
       case "pin-spark", "pin-tuned" -> query.history = query.history.withPin(Optional.of(parts[1]));
-      case "bound-comet", "bound-spark", "bound-tuned" -> query.bindings.add(named(parts[1]));
+      case "bound-comet", "bound-spark", "bound-tuned" ->
+          query.bindings.add(Binding.of(named(parts[1]), false));
+      case "ties-spark" -> query.bindings.add(Binding.of(Candidate.SPARK, true));
       case "comet-fails", "spark-fails", "tuned-fails" ->
           query.attempts.add(FailedAttempt.of(named(parts[0]), FAILURE));
       case "failed" ->

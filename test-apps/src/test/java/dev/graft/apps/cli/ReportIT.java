@@ -43,7 +43,7 @@ class ReportIT {
   void aTornFileIsNamedAndTheRestIsReported() {
     assertThat(command.out()).containsExactly("Wrote graft-report.html. Queries: 2");
     assertThat(command.error())
-        .anyMatch(line -> line.endsWith("_torn.json: it is incomplete, or not a history"));
+        .anyMatch(line -> line.endsWith("_torn.json: it is incomplete, or being written"));
   }
 
   @Test

@@ -25,7 +25,7 @@ public record HistoryFiles(Path root, String fingerprint) {
   /** Waits for the saves of the agent in this JVM, which a query never does. */
   public static void awaitSaves() {
     try {
-      Object history = field(field(GraftRuntime.get().comet(), "application"), "history");
+      Object history = field(field(GraftRuntime.get().comet(), "shared"), "history");
       if (history != null) {
         ((ApplicationHistory) history).store.flush();
       }

@@ -81,9 +81,9 @@ class LoadIT {
     }
 
     // One object left by each query would be three quarters more.
-    assertThat(objects.get(3) - objects.get(0)).isLessThan(2L * QUARTER);
+    assertThat(objects.get(3) - objects.get(0)).isLessThan(QUARTER);
     assertThat(withCandidate.get() > 0).isEqualTo(Build.COMET_VERSION.equals("1.2.0"));
-    assertThat(log.at("WARN")).allMatch(line -> line.contains("or being written"));
+    assertThat(log.at("WARN")).isEmpty();
   }
 
   @Test
@@ -165,6 +165,8 @@ class LoadIT {
         .toString()
         .lines()
         .filter(line -> line.matches(".* (dev\\.graft\\.(?!apps).*|.*\\.QueryExecution)"))
+        // A history keeps up to 100 of these for each query.
+        .filter(line -> !line.endsWith("AutoValue_Run"))
         .mapToLong(line -> Long.parseLong(line.strip().split(" +", -1)[1]))
         .sum();
   }

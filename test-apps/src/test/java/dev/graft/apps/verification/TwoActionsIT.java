@@ -113,19 +113,33 @@ class TwoActionsIT {
     assertThat(Plans.usesComet(top)).isTrue();
   }
 
-  @Test
-  void oneDataFrameIsWrittenTwiceAlikeAndTheSameQueryAnewIsFree() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM sales WHERE id > 4 ORDER BY amount LIMIT 5",
+        "WITH c AS (SELECT * FROM sales) SELECT id FROM c ORDER BY amount LIMIT 5"
+      })
+  void oneDataFrameIsWrittenTwiceAlikeAndTheSameQueryAnewIsFree(String text) {
     SparkSession session = Sessions.fallingBack();
-    Dataset<Row> top = session.sql(TOP.formatted(4));
-    top.write().mode("overwrite").parquet(directory.resolve("first").toString());
+    // Spark numbers the CTEs of a JVM from 0.
+    session.sql("WITH first AS (SELECT 1) SELECT * FROM first");
+    Dataset<Row> top = session.sql(text);
+    top.write().parquet(directory.resolve("first").toString());
     set(session, Sessions.THRESHOLD, 0);
-    top.write().mode("overwrite").parquet(directory.resolve("second").toString());
-    session
-        .sql(TOP.formatted(4))
-        .write()
-        .mode("overwrite")
-        .parquet(directory.resolve("third").toString());
+    top.write().parquet(directory.resolve("second").toString());
+    session.sql(text).write().parquet(directory.resolve("third").toString());
 
+    assertThat(log.at("INFO")).filteredOn(line -> line.contains("to Spark")).hasSize(2);
+  }
+
+  @Test
+  void theFirstRowsOfASortedDataFrameAreTheSameEachTime() {
+    SparkSession session = Sessions.fallingBack();
+    Dataset<Row> sorted = session.sql("SELECT id, amount FROM sales WHERE id > 5 ORDER BY amount");
+    List<Row> first = sorted.takeAsList(5);
+    set(session, Sessions.THRESHOLD, 0);
+
+    assertThat(sorted.takeAsList(5)).isEqualTo(first);
     assertThat(log.at("INFO")).filteredOn(line -> line.contains("to Spark")).hasSize(2);
   }
 

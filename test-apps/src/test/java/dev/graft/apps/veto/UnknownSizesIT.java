@@ -99,6 +99,28 @@ class UnknownSizesIT {
   }
 
   @Test
+  void oneThatTheQueryAndItsSubqueryShareCannotBeMeasured() {
+    String join =
+        "FROM sales LEFT JOIN (SELECT /*+ REPARTITION(2, id) */ * FROM " + orc() + ") b USING (id)";
+    String query =
+        "SELECT /*+ BROADCAST(b) */ max(name) || (SELECT /*+ BROADCAST(b) */ min(name) %s) %<s";
+
+    assertThat(analysis(Sessions.fallingBack().sql(query.formatted(join)), "Reason"))
+        .endsWith("a safe plan would lose a hash join");
+  }
+
+  @Test
+  void aBroadcastThatCometLeavesToSparkExcusesNoOther() {
+    String table = orc();
+    String query =
+        "SELECT count(*) FROM sales WHERE nullif(id, 1) NOT IN (SELECT /*+ REPARTITION(2, id) */ id FROM %s)"
+            + " UNION ALL SELECT count(*) FROM %<s a JOIN %<s b USING (name)";
+
+    assertThat(analysis(Sessions.fallingBack().sql(query.formatted(table)), "Reason"))
+        .endsWith("its size has no known bound");
+  }
+
+  @Test
   void withoutAqeOnlyAFailureIsWorthAMergeJoin() {
     String table = orc();
     SparkSession failing = set(FailingSessions.create(), Sessions.ADAPTIVE, false);

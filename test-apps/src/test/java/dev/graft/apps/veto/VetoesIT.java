@@ -11,6 +11,7 @@ import dev.graft.apps.harness.Plans;
 import dev.graft.apps.harness.Sessions;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -67,6 +68,25 @@ class VetoesIT {
   void aFunctionOfWholePartitionsSeesThoseOfStockComet() {
     assertThat(firstOfEachPartition(session)).isEqualTo(firstOfEachPartition(Sessions.stock()));
     assertThat(analysis(mapPartitions(session), "Veto")).contains("MapPartitions");
+  }
+
+  @Test
+  void theOrderOfACollectedArrayShowsThroughAUsersFunction() {
+    Dataset<Long> firsts =
+        session
+            .sql("SELECT collect_set(id) FROM sales GROUP BY item")
+            .map((MapFunction<Row, Long>) row -> row.<Long>getList(0).get(0), Encoders.LONG());
+
+    assertThat(analysis(firsts, "Veto")).contains("CollectSet");
+  }
+
+  @Test
+  void andThroughAMapThatKeepsTheLastOfEqualKeys() {
+    String lookUp = "SELECT map_from_entries(collect_list(struct(day, id)))[1] FROM sales";
+
+    assertThat(
+            analysis(set(session, "spark.sql.mapKeyDedupPolicy", "LAST_WIN").sql(lookUp), "Veto"))
+        .contains("CollectList");
   }
 
   @Test

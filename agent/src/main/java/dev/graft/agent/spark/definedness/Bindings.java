@@ -1,5 +1,6 @@
 package dev.graft.agent.spark.definedness;
 
+import dev.graft.engine.Binding;
 import dev.graft.engine.Candidate;
 import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayDeque;
@@ -21,8 +22,8 @@ public final class Bindings {
    * Those that a query must keep to. There are several if it combines DataFrames that have run
    * apart.
    */
-  public synchronized List<Candidate> of(OpenParts parts) {
-    Set<Candidate> bound = new LinkedHashSet<>();
+  public synchronized List<Binding> of(OpenParts parts) {
+    Set<Binding> bound = new LinkedHashSet<>();
     for (int key : parts.keys()) {
       Candidate found = null;
       for (Map.Entry<OpenParts, Candidate> action : actions) {
@@ -36,7 +37,7 @@ public final class Bindings {
         }
       }
       if (found != null) {
-        bound.add(found);
+        bound.add(Binding.of(found, parts.isOfTies(key)));
       }
     }
     return new ArrayList<>(bound);
@@ -46,9 +47,10 @@ public final class Bindings {
    * Takes the bindings that the query was decided on. It fails if another action has since come
    * first.
    */
-  public synchronized boolean bind(OpenParts parts, List<Candidate> expected, Candidate candidate) {
-    List<Candidate> bound = of(parts);
-    if (!bound.equals(expected) && !bound.stream().allMatch(candidate::equals)) {
+  public synchronized boolean bind(OpenParts parts, List<Binding> expected, Candidate candidate) {
+    List<Binding> bound = of(parts);
+    if (!bound.equals(expected)
+        && !bound.stream().map(Binding::candidate).allMatch(candidate::equals)) {
       return false;
     }
     if (!parts.keys().isEmpty()) {

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.UnaryMathExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -99,7 +100,7 @@ final class ExpressionDefinedness {
         if (ignoresOrder(expression, name)) {
           return argument.withoutForm();
         }
-        return KEEPING_ELEMENTS.contains(name)
+        return (KEEPING_ELEMENTS.contains(name) && !keepsLastOfEqualKeys(name))
                 || (KEEPING_ENTRIES.contains(name) && takesFlatMap(expression))
             ? forType(argument, expression.dataType())
             : argument.decided();
@@ -126,6 +127,11 @@ final class ExpressionDefinedness {
     return type instanceof MapType
         || (type instanceof ArrayType
             && !((ArrayType) type).elementType().existsRecursively(ArrayType.class::isInstance));
+  }
+
+  private static boolean keepsLastOfEqualKeys(String name) {
+    return name.equals("MapFromEntries")
+        && SQLConf.get().getConfString("spark.sql.mapKeyDedupPolicy").equalsIgnoreCase("LAST_WIN");
   }
 
   private static boolean takesFlatMap(Expression expression) {

@@ -1,17 +1,21 @@
 package dev.graft.agent.spark.definedness;
 
-import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptyList;
 import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.plan.LogicalPlans;
 import dev.graft.agent.spark.plan.OptimizedPlan;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 
 /**
@@ -20,35 +24,40 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
  * differently. This does not keep the query alive.
  */
 public final class OpenParts {
-  public static final OpenParts NONE = new OpenParts(emptyMap(), 0, false);
+  public static final OpenParts NONE = new OpenParts(emptyList(), 0, false);
 
-  private final Map<Integer, WeakReference<LogicalPlan>> operators;
+  /** Spark Connect marks the operators that it has built. */
+  private static final TreeNodeTag<Object> PLAN_ID = new TreeNodeTag<>("plan_id");
+
+  private final Map<Integer, WeakReference<LogicalPlan>> operators = new HashMap<>();
+  private final Set<Integer> sorts = new HashSet<>();
   private final int whole;
   private final boolean isRemote;
 
-  private OpenParts(
-      Map<Integer, WeakReference<LogicalPlan>> operators, int whole, boolean isRemote) {
-    this.operators = operators;
+  private OpenParts(List<LogicalPlan> all, int whole, boolean isRemote) {
     this.whole = whole;
     this.isRemote = isRemote;
+    all.stream()
+        .filter(each -> !(each instanceof Command) && OpenOperations.mayBeOpen(each))
+        .forEach(this::add);
   }
 
-  public static OpenParts of(LogicalPlan normalized) {
-    Map<Integer, WeakReference<LogicalPlan>> open = new HashMap<>();
-    boolean isRemote = false;
-    for (LogicalPlan each : new OptimizedPlan(normalized).operators) {
-      isRemote |= each.getTagValue(new TreeNodeTag<Object>("plan_id")).isDefined();
-      if (!(each instanceof Command) && OpenOperations.mayBeOpen(each)) {
-        // The parts of a random split are different samples of the same rows.
-        LogicalPlan named = each instanceof Sample ? ((Sample) each).child() : each;
-        open.put(hashOf(named), new WeakReference<>(named));
-      }
-    }
-    return new OpenParts(open, hashOf(normalized), isRemote);
+  /**
+   * The normalized plan numbers CTEs afresh, which only a plan that is built for each action needs.
+   */
+  public static OpenParts of(LogicalPlan analyzed, Supplier<LogicalPlan> normalized) {
+    List<LogicalPlan> all = new OptimizedPlan(analyzed).operators;
+    return all.stream().anyMatch(each -> each.getTagValue(PLAN_ID).isDefined())
+        ? new OpenParts(new OptimizedPlan(normalized.get()).operators, 0, true)
+        : new OpenParts(all, hashOf(analyzed), false);
   }
 
   Set<Integer> keys() {
     return operators.keySet();
+  }
+
+  boolean isOfTies(int key) {
+    return sorts.contains(key);
   }
 
   /** Whether both have that operator from the very same DataFrame. */
@@ -65,6 +74,23 @@ public final class OpenParts {
    */
   boolean mayShareDataFrame(OpenParts other) {
     return isRemote || whole != other.whole;
+  }
+
+  /**
+   * Each {@code take} puts a new limit on a DataFrame, and each part of a random split a new
+   * sample.
+   */
+  private void add(LogicalPlan open) {
+    LogicalPlan rows = open instanceof Sample ? ((Sample) open).child() : open;
+    while (LogicalPlans.isLimit(open) && Limits.keepsOrder(rows)) {
+      rows = LogicalPlans.children(rows).get(0);
+    }
+    boolean isSorted = LogicalPlans.isLimit(open) && rows instanceof Sort;
+    int key = hashOf(isSorted || open instanceof Sample ? rows : open) + (isSorted ? 1 : 0);
+    operators.put(key, new WeakReference<>(rows));
+    if (isSorted) {
+      sorts.add(key);
+    }
   }
 
   private static int hashOf(LogicalPlan plan) {

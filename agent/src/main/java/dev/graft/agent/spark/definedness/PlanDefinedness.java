@@ -30,6 +30,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ObjectConsumer;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.TypedFilter;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
@@ -136,10 +137,15 @@ public final class PlanDefinedness {
     if (operator instanceof Aggregate) {
       decideRows(list(operator, "groupingExpressions", Expression.class));
     }
-    Definedness all = Definedness.EXACT;
+    // A typed operator reads its input's object without naming it.
+    Definedness object =
+        operator instanceof ObjectConsumer
+            ? of(((ObjectConsumer) operator).inputObjAttr()).decided()
+            : Definedness.EXACT;
+    Definedness all = object;
     Set<ExprId> explained = new HashSet<>();
     for (Expression each : LogicalPlans.expressions(operator)) {
-      Definedness value = of(each);
+      Definedness value = of(each).and(object);
       all = all.and(value);
       if (each instanceof Alias) {
         explained.add(((Alias) each).exprId());

@@ -11,7 +11,7 @@ import org.apache.spark.sql.internal.SessionState;
 
 /** A query that the optimizer takes, with what its session says of it now. */
 final class AdmittedQuery {
-  final QueryExecution execution;
+  final QueryExecution queryExecution;
   final SessionState session;
   final Settings settings;
   final LoadedComet comet;
@@ -23,12 +23,12 @@ final class AdmittedQuery {
   final Set<Feature> features = EnumSet.allOf(Feature.class);
 
   AdmittedQuery(
-      QueryExecution execution,
+      QueryExecution queryExecution,
       SessionState session,
       Settings settings,
       LoadedComet comet,
       Set<Feature> missing) {
-    this.execution = execution;
+    this.queryExecution = queryExecution;
     this.session = session;
     this.settings = settings;
     this.comet = comet;

@@ -3,7 +3,7 @@ package dev.graft.agent.spark.engine;
 import dev.graft.agent.spark.definedness.OpenParts;
 import dev.graft.agent.spark.history.QueryRecord;
 import dev.graft.agent.spark.history.RunDetails;
-import dev.graft.engine.Candidate;
+import dev.graft.engine.Binding;
 import dev.graft.engine.Feature;
 import dev.graft.engine.decision.Decision;
 import dev.graft.engine.history.Verification;
@@ -22,7 +22,7 @@ final class Choice {
   final OpenParts openParts;
 
   /** Those that it was decided on. */
-  final List<Candidate> bindings;
+  final List<Binding> bindings;
 
   final Set<Feature> features;
 
@@ -31,7 +31,7 @@ final class Choice {
       QueryRecord record,
       Optional<RunDetails> details,
       OpenParts openParts,
-      List<Candidate> bindings,
+      List<Binding> bindings,
       Set<Feature> features) {
     this.decision = decision;
     this.record = record;

@@ -35,14 +35,14 @@ public final class CometIntegration {
   private static final List<String> CHECKPOINT_ACTIONS =
       Arrays.asList("checkpoint", "localCheckpoint");
 
-  private final Application application;
+  private final SharedState shared;
   private final QueryRegistry queries;
   private final OutputWatcher output;
 
   /** Takes the instrumentation modules whose hooks it needs. */
   public CometIntegration(SparkSettings settings, List<HookStatus> hooks, Log log) {
-    application = new Application(settings, hooks, log);
-    queries = application.queries;
+    shared = new SharedState(settings, hooks, log);
+    queries = shared.queries;
     output =
         new OutputWatcher(
             () ->
@@ -53,15 +53,15 @@ public final class CometIntegration {
   }
 
   public EngineScope scope() {
-    return application.scope;
+    return shared.scope;
   }
 
   public Cancellations cancellations() {
-    return application.cancellations;
+    return shared.cancellations;
   }
 
   public SecondAttempts secondAttempts() {
-    return application.secondAttempts;
+    return shared.secondAttempts;
   }
 
   public OutputWatcher output() {
@@ -78,7 +78,7 @@ public final class CometIntegration {
   /** Takes the {@code AdaptiveSparkPlanExec} that is about to plan or run a stage. */
   public ThreadScope<?>.Frame enterAqe(Object plan) {
     AdaptiveExecutionContext context = ((AdaptiveSparkPlanExec) plan).context();
-    return application.scope.enter(
+    return shared.scope.enter(
         queries
             .find(context.qe())
             .flatMap(query -> query.preparations.candidateOf(context))
@@ -131,7 +131,7 @@ public final class CometIntegration {
   }
 
   public void onSparkEvent(Object event) {
-    application.cancellations.onSparkEvent(event);
+    shared.cancellations.onSparkEvent(event);
     if (event instanceof SparkListenerSQLExecutionStart) {
       SparkListenerSQLExecutionStart start = (SparkListenerSQLExecutionStart) event;
       QueryExecution query = SQLExecution.getQueryExecution(start.executionId());
@@ -143,7 +143,7 @@ public final class CometIntegration {
           .remove(end.executionId())
           .ifPresent(execution -> queries.of(end.qe()).ended(execution, end));
     } else if (event instanceof SparkListenerApplicationEnd) {
-      application.end();
+      shared.end();
     } else {
       for (Execution execution : queries.executions()) {
         execution.run.ifPresent(run -> run.timer.onSparkEvent(event));

@@ -10,7 +10,6 @@ import dev.graft.agent.spark.size.SizeRecorder;
 import dev.graft.agent.spark.tuning.CometSwitches;
 import dev.graft.agent.spark.verification.DigestQuery;
 import dev.graft.agent.spark.verification.DigestRunner;
-import dev.graft.agent.spark.veto.CometOnlyFeatures;
 import dev.graft.agent.spark.veto.VetoRules;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
@@ -19,7 +18,6 @@ import dev.graft.engine.cardinality.MeasuredSizes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -50,7 +48,7 @@ final class DigestExecution implements DigestRunner {
   DigestExecution(
       QueryPlanner planner, String name, Optional<ResultUse> use, QueryRegistry queries) {
     this.planner = planner;
-    this.query = planner.query.execution;
+    this.query = planner.query.queryExecution;
     this.name = name;
     this.queries = queries;
     List<VetoRule> rules =
@@ -73,13 +71,11 @@ final class DigestExecution implements DigestRunner {
             return plan;
           }
           QueryPlanner.FittedPlan fitted = planner.fitToHeap(candidate, plan, logical);
-          Stream.of(ofSpark, CometOnlyFeatures.check(candidate, query, plan), fitted.risk)
-              .forEach(
-                  veto ->
-                      veto.ifPresent(
-                          found -> {
-                            throw new VetoedException(found);
-                          }));
+          Optional<Veto> veto =
+              ofSpark.isPresent() ? ofSpark : PlanVetoes.ofRunning(candidate, query, fitted);
+          if (veto.isPresent()) {
+            throw new VetoedException(veto.get());
+          }
           return fitted.plan;
         });
   }

@@ -16,6 +16,7 @@ import dev.graft.agent.support.Log;
 import dev.graft.api.Estimate;
 import dev.graft.api.Operator;
 import dev.graft.config.Settings;
+import dev.graft.engine.Binding;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.EngineKeys;
 import dev.graft.engine.FailedAttempt;
@@ -33,14 +34,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.execution.QueryExecution;
 
-/** Gathers a query's facts and evidence, and asks the {@link Decider}. It changes nothing. */
+/**
+ * Gathers a query's facts and evidence, and asks the {@link Decider}. It neither records nor
+ * applies.
+ */
 final class EngineSelector {
-  private final Application application;
+  private final SharedState shared;
   private final Estimators estimators;
   private final Log log;
 
-  EngineSelector(Application application, Estimators estimators, Log log) {
-    this.application = application;
+  EngineSelector(SharedState shared, Estimators estimators, Log log) {
+    this.shared = shared;
     this.estimators = estimators;
     this.log = log;
   }
@@ -52,7 +56,7 @@ final class EngineSelector {
       List<FailedAttempt> failed,
       MeasuredSizes current) {
     AdmittedQuery query = planner.query;
-    QueryExecution execution = query.execution;
+    QueryExecution execution = query.queryExecution;
     boolean verifies = query.features.contains(Feature.VERIFICATION);
     QueryRecord record = lookUp(planner, verifies || !failed.isEmpty(), current);
     boolean isStored = record.source == Evidence.Source.DIRECTORY;
@@ -85,8 +89,11 @@ final class EngineSelector {
         .filter(known -> !known.verifications().isEmpty())
         .ifPresent(any -> facts.verdictKey(record.fingerprinter.verdictKey(execution)));
 
-    OpenParts open = dependences.isEmpty() ? OpenParts.NONE : OpenParts.of(execution.normalized());
-    List<Candidate> bindings = application.bindings.of(open);
+    OpenParts open =
+        dependences.isEmpty()
+            ? OpenParts.NONE
+            : OpenParts.of(execution.analyzed(), execution::normalized);
+    List<Binding> bindings = shared.bindings.of(open);
     Decision decision =
         Decider.decide(
             facts.build(),
@@ -105,9 +112,9 @@ final class EngineSelector {
 
   /** Also gives the planner the best sizes that there are. */
   private QueryRecord lookUp(QueryPlanner planner, boolean needsHistory, MeasuredSizes current) {
-    QueryExecution query = planner.query.execution;
+    QueryExecution query = planner.query.queryExecution;
     planner.setSizes(MeasuredSizes.NONE, 1);
-    ApplicationHistory history = application.history(planner.query);
+    ApplicationHistory history = shared.history(planner.query);
     Fingerprinter fingerprinter =
         new Fingerprinter(
             planner.describeStock().root,

@@ -93,7 +93,7 @@ final class LoadedComet {
   void checkSettings(Candidate candidate, Set<Feature> missing) {
     if (!candidate.isPlain()
         && (missing.contains(Feature.TUNING)
-            || (!candidate.broadcasts().isEmpty()
+            || (candidate.maxBroadcastBytes() > 0
                 && missing.contains(Feature.MEASURED_BROADCASTS)))) {
       throw new GraftException("a hook that it needs is missing");
     }

@@ -9,12 +9,15 @@ import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.Veto;
 import dev.graft.engine.decision.CandidatePlans;
+import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** The vetoes that take a candidate's plan. A new rule of that kind is added here. */
+/**
+ * The vetoes that take the plan of a candidate other than stock Comet. A new rule of that kind is
+ * added here.
+ */
 final class PlanVetoes implements CandidatePlans {
   private final QueryPlanner planner;
   private final Optional<CometSwitches> switches;
@@ -45,14 +48,24 @@ final class PlanVetoes implements CandidatePlans {
       return Optional.of(
           Veto.of(candidate, Veto.Kind.UNSUPPORTED, "the query cannot be planned for it"));
     }
-    QueryExecution query = planner.query.execution;
+    QueryExecution query = planner.query.queryExecution;
     QueryPlanner.FittedPlan fitted = planner.fitToHeap(candidate, plan, query.optimizedPlan());
     planner.setPlan(candidate, fitted.plan);
-    return Stream.of(
-            OwnInputVeto.check(candidate, query, planner.stockPlan()),
-            CometOnlyFeatures.check(candidate, query, plan),
-            fitted.risk,
-            fitted.loss)
+    return gravest(
+        OwnInputVeto.check(candidate, query, planner.stockPlan()),
+        ofRunning(candidate, query, fitted),
+        fitted.loss);
+  }
+
+  /** Those that also stop a run whose rows go nowhere, as a comparison's do. */
+  static Optional<Veto> ofRunning(
+      Candidate candidate, QueryExecution query, QueryPlanner.FittedPlan fitted) {
+    return gravest(CometOnlyFeatures.check(candidate, query, fitted.plan), fitted.risk);
+  }
+
+  @SafeVarargs
+  private static Optional<Veto> gravest(Optional<Veto>... vetoes) {
+    return Arrays.stream(vetoes)
         .filter(Optional::isPresent)
         .map(Optional::get)
         .max(comparing(Veto::gravity));

@@ -6,17 +6,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.graft.agent.spark.FailureClassifier;
 import dev.graft.agent.spark.RunningExecutions;
-import dev.graft.agent.spark.ScalaReflection;
 import dev.graft.agent.spark.SparkMethod;
 import dev.graft.agent.spark.SparkSessions;
-import dev.graft.agent.spark.definedness.OpenParts;
 import dev.graft.agent.spark.definedness.ResultUse;
 import dev.graft.agent.spark.history.RecordedRun;
 import dev.graft.agent.spark.retry.Attempt;
-import dev.graft.agent.spark.sink.Sink;
 import dev.graft.agent.spark.verification.QueryVerifier;
 import dev.graft.agent.support.CallOutcome;
-import dev.graft.agent.support.GraftException;
 import dev.graft.agent.support.Log;
 import dev.graft.engine.Candidate;
 import dev.graft.engine.EngineKeys;
@@ -28,15 +24,12 @@ import dev.graft.engine.cardinality.MeasuredSizes;
 import dev.graft.engine.cardinality.Operators;
 import dev.graft.engine.decision.Decision;
 import dev.graft.engine.history.Verification;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -57,7 +50,8 @@ import org.jspecify.annotations.Nullable;
 final class QueryLifecycle {
   final Preparations preparations = new Preparations();
 
-  private final Application application;
+  private final SharedState shared;
+  private final OpenRows openRows;
   private volatile @Nullable Choice choice;
 
   /**
@@ -83,14 +77,11 @@ final class QueryLifecycle {
   /** Whether its plan has run. A second action finds the shuffles done, and so is not recorded. */
   private final AtomicBoolean hasRun = new AtomicBoolean();
 
-  /** The actions that have read its rows or are doing so. Those that failed do not count. */
-  private final AtomicInteger readers = new AtomicInteger();
-
-  private final AtomicReference<OpenParts> bound = new AtomicReference<>(OpenParts.NONE);
   private final AtomicLong planningNanos = new AtomicLong();
 
-  QueryLifecycle(Application application) {
-    this.application = application;
+  QueryLifecycle(SharedState shared) {
+    this.shared = shared;
+    openRows = new OpenRows(shared.bindings);
   }
 
   void follow(Candidate candidate) {
@@ -104,17 +95,17 @@ final class QueryLifecycle {
   Preparation beginPreparation(AdaptiveExecutionContext context) {
     Optional<Candidate> known = preparations.candidateOf(context);
     if (known.isPresent()) {
-      return new Preparation(application.scope, known.get(), UnaryOperator.identity());
+      return new Preparation(shared.scope, known.get(), UnaryOperator.identity());
     }
     RunningExecutions.around(context.qe())
-        .map(outer -> application.queries.find(outer).flatMap(QueryLifecycle::candidateOfSteps))
+        .map(outer -> shared.queries.find(outer).flatMap(QueryLifecycle::candidateOfSteps))
         .filter(Optional::isPresent)
         .findFirst()
         .filter(any -> followed == null)
         .ifPresent(outer -> follow(outer.get()));
     Optional<AdmittedQuery> admitted =
-        followed == null ? application.admission.admit(context.qe()) : Optional.empty();
-    admitted.ifPresent(application::history);
+        followed == null ? shared.admission.admit(context.qe()) : Optional.empty();
+    admitted.ifPresent(shared::history);
     Candidate candidate =
         admitted
             .map(AdmittedQuery::defaultCandidate)
@@ -122,7 +113,7 @@ final class QueryLifecycle {
     preparations.register(context, candidate);
     long startedAt = System.nanoTime();
     return new Preparation(
-        application.scope,
+        shared.scope,
         candidate,
         prepared ->
             admitted.map(query -> decideFirst(query, prepared, startedAt)).orElse(prepared));
@@ -134,7 +125,7 @@ final class QueryLifecycle {
       return;
     }
     use = Optional.of(newUse);
-    readers.incrementAndGet();
+    openRows.beginReading();
     if (preparations.isEmpty()) {
       return;
     }
@@ -160,27 +151,26 @@ final class QueryLifecycle {
       if (isStale.getAndSet(false)) {
         decideAgain(query);
       }
-      if (choice == null && followed == null && application.admission.isVerifying(query)) {
+      if (choice == null && followed == null && shared.admission.isVerifying(query)) {
         QueryExecutions.waitForPlan(query);
       }
       // The next candidate may need a verdict too.
       Set<Candidate> checked = new HashSet<>();
-      boolean isDecided = true;
-      while (isDecided
-          && choice()
-              .filter(known -> isRejected(query, known, checked) || !bind(known))
-              .isPresent()) {
-        isDecided = decideAgain(query);
+      for (Choice known = choice; known != null; known = choice) {
+        boolean stands = verifyIfDue(query, known, checked) && openRows.bind(known);
+        if (stands || !decideAgain(query)) {
+          break;
+        }
       }
     } catch (Throwable e) {
       if (!FailureClassifier.of(e).isPresent()) {
         return Optional.of(e);
       }
-      application.log.exception(QueryVerifier.FAILED, e);
+      shared.log.exception(QueryVerifier.FAILED, e);
     }
     isAskedFor = true;
     Optional<Throwable> refusal = refusal();
-    return refusal.isPresent() ? refusal : application.cancellations.missed();
+    return refusal.isPresent() ? refusal : shared.cancellations.missed();
   }
 
   void started(QueryExecution query, SparkListenerSQLExecutionStart event) {
@@ -191,12 +181,12 @@ final class QueryLifecycle {
     }
     Execution execution =
         new Execution(event.executionId(), query.sparkPlan().sparkContext(), candidate, own);
-    application.queries.add(execution);
+    shared.queries.add(execution);
     execution.applySettings();
     own.ifPresent(
         known -> {
-          readers.incrementAndGet();
-          application.queryLog.started(execution.id, known);
+          openRows.beginReading();
+          shared.queryLog.started(execution.id, known);
           if (known.decision.mayRetry()) {
             execution.attempt =
                 Optional.of(
@@ -226,28 +216,17 @@ final class QueryLifecycle {
     if (!execution.choice.isPresent() || event.executionFailure().isEmpty()) {
       return;
     }
-    if (readers.decrementAndGet() == 0) {
-      application.bindings.release(bound.getAndSet(OpenParts.NONE));
+    openRows.failReading();
+    Optional<Failure> failure = FailureClassifier.of(event.executionFailure().get());
+    if (failure.isPresent()) {
+      Decision decision = execution.choice.get().decision;
+      shared.queryLog.failed();
+      boolean isRetried =
+          execution.attempt.isPresent()
+              && new QueryRetry(this, shared)
+                  .afterFailure(execution.attempt.get(), decision, failure.get(), event);
+      isStale.set(!isRetried && decision.mode() == EngineMode.CHOOSE);
     }
-    Decision decision = execution.choice.get().decision;
-    FailureClassifier.of(event.executionFailure().get())
-        .ifPresent(
-            failure -> {
-              application.queryLog.failed();
-              boolean isRetried =
-                  execution
-                      .attempt
-                      .filter(attempt -> attempt.isWorthRepeating(execution.candidate, failure))
-                      .filter(
-                          attempt ->
-                              retry(
-                                  attempt,
-                                  decision,
-                                  FailedAttempt.of(execution.candidate, failure),
-                                  event))
-                      .isPresent();
-              isStale.set(!isRetried && decision.mode() == EngineMode.CHOOSE);
-            });
   }
 
   /** Takes what Spark's own preparation has come to. */
@@ -278,16 +257,17 @@ final class QueryLifecycle {
       long start = System.nanoTime();
       do {
         next = select(planner, planningFailure);
-      } while (isAskedFor && !next.decision.isDeadEnd() && !bind(next));
+      } while (isAskedFor && !next.decision.isDeadEnd() && !openRows.bind(next));
       if (thrown != null
-          && !announceRetry("query " + query.execution.id(), next.decision, startedAt)) {
+          && !new QueryRetry(this, shared)
+              .announce("query " + query.queryExecution.id(), next.decision, startedAt)) {
         return prepared;
       }
       SparkPlan plan = apply(planner, next, start);
       Optional<Throwable> refusal = isAskedFor ? refusal() : Optional.empty();
       return refusal.map(error -> new CallOutcome(null, error)).orElse(new CallOutcome(plan, null));
     } catch (Throwable e) {
-      application.log.exception(QueryAdmission.FAILED, e);
+      shared.log.exception(QueryAdmission.FAILED, e);
       return prepared;
     }
   }
@@ -301,8 +281,7 @@ final class QueryLifecycle {
               query,
               () -> {
                 long start = System.nanoTime();
-                QueryPlanner planner =
-                    application.admission.admit(query).map(this::plannerOf).orElse(null);
+                QueryPlanner planner = plannerFor(query);
                 if (planner != null) {
                   return apply(planner, select(planner, planningFailure), start);
                 }
@@ -312,106 +291,41 @@ final class QueryLifecycle {
               }));
       return true;
     } catch (Throwable e) {
-      application.log.exception(
-          "graft could not plan a query again, so it keeps its earlier plan", e);
+      shared.log.exception("graft could not plan a query again, so it keeps its earlier plan", e);
       return false;
     }
   }
 
-  /** Gives the query the plan for another attempt, if it is to have one. */
-  private boolean retry(
-      Attempt attempt, Decision first, FailedAttempt failed, SparkListenerSQLExecutionEnd event) {
-    QueryExecution query = event.qe();
-    String action = ScalaReflection.optional(event.executionName()).orElse("unnamed");
-    String name = "SQL execution " + event.executionId() + " (" + action + ")";
-    Sink sink = attempt.sink(query, action);
-    Optional<String> unsafe = sink.reasonNotToRetry();
-    unsafe.ifPresent(reason -> application.queryLog.doesNotRetry(name, failed, reason));
-    QueryPlanner planner =
-        unsafe.isPresent()
-            ? null
-            : application.admission.admit(query).map(this::plannerOf).orElse(null);
-    if (planner == null) {
-      return false;
-    }
-    List<FailedAttempt> attempts = new ArrayList<>(first.failedAttempts());
-    attempts.add(failed);
-    Choice next = select(planner, attempts);
-    try {
-      if (!next.decision.isDeadEnd()) {
-        attempt.cleanUp(sink);
-      }
-      if (application.cancellations.isCancelled()) {
-        throw new GraftException("it has been cancelled");
-      }
-      if (!announceRetry(name, next.decision, attempt.startedAt)) {
-        return false;
-      }
-      QueryExecutions.setPlan(query, apply(planner, next, System.nanoTime()));
-    } catch (Exception e) {
-      application.log.exception("graft does not retry " + name, e);
-      return false;
-    }
-    application.secondAttempts.expectAfter(event);
-    return true;
-  }
-
-  /** Returns whether the decision that follows a failure is worth running. */
-  private boolean announceRetry(String name, Decision decision, long startedAt) {
-    FailedAttempt failed = decision.failedAttempts().get(decision.failedAttempts().size() - 1);
-    if (decision.isDeadEnd()) {
-      application.queryLog.doesNotRetry(name, failed, decision);
-    } else {
-      application.queryLog.retries(name, decision, failed, startedAt);
-    }
-    return !decision.isDeadEnd();
-  }
-
-  /** Whether its candidate was due for a comparison, and may now have to make way for another. */
-  private boolean isRejected(QueryExecution query, Choice due, Set<Candidate> checked) {
+  /** Returns false if the candidate may now have to make way for another. */
+  private boolean verifyIfDue(QueryExecution query, Choice due, Set<Candidate> checked) {
     Candidate candidate = due.decision.candidate();
     QueryPlanner planner =
-        due.decision.needsVerification() && checked.add(candidate)
-            ? application.admission.admit(query).map(this::plannerOf).orElse(null)
-            : null;
+        due.decision.needsVerification() && checked.add(candidate) ? plannerFor(query) : null;
     if (planner == null) {
-      return false;
-    }
-    String name = "query " + due.record.fingerprint(query);
-    DigestExecution runner = new DigestExecution(planner, name, use, application.queries);
-    Verification verdict =
-        application.verifier.verify(
-            query, candidate, runner, () -> due.record.fingerprinter.verdictKey(query));
-    due.record.save(query, verdict);
-    application.queryLog.verified(name, candidate, verdict);
-    currentSizes = runner.sizes;
-    choice = due.withVerdict(verdict);
-    return due.decision.mode() == EngineMode.CHOOSE
-        && (verdict.differs() || due.record.hasDiffered());
-  }
-
-  /** It fails if another action has bound the same rows since the choice was made. */
-  private boolean bind(Choice known) {
-    if (known.decision.refusal().isPresent() || known.openParts.equals(bound.get())) {
       return true;
     }
-    boolean isBound =
-        application.bindings.bind(known.openParts, known.bindings, known.decision.candidate());
-    if (isBound) {
-      bound.set(known.openParts);
-    }
-    return isBound;
+    String name = "query " + due.record.fingerprint(query);
+    DigestExecution runner = new DigestExecution(planner, name, use, shared.queries);
+    Verification verdict =
+        shared.verifier.verify(
+            query, candidate, runner, () -> due.record.fingerprinter.verdictKey(query));
+    due.record.save(query, verdict);
+    shared.queryLog.verified(name, candidate, verdict);
+    currentSizes = runner.sizes;
+    choice = due.withVerdict(verdict);
+    return due.decision.mode() != EngineMode.CHOOSE
+        || !(verdict.differs() || due.record.hasDiffered());
   }
 
-  private Choice select(QueryPlanner planner, List<FailedAttempt> failed) {
-    return application.selector.select(planner, use, failed, currentSizes);
+  Choice select(QueryPlanner planner, List<FailedAttempt> failed) {
+    return shared.selector.select(planner, use, failed, currentSizes);
   }
 
   /** Makes the choice the query's own, and returns its plan. If this throws, the old one stands. */
-  private SparkPlan apply(QueryPlanner planner, Choice next, long startedAt) {
+  SparkPlan apply(QueryPlanner planner, Choice next, long startedAt) {
     SparkPlan plan = planner.plan(next.decision.candidate());
     long nanos = System.nanoTime() - startedAt;
-    application.queryLog.decided(planner.query, next.decision, nanos);
+    shared.queryLog.decided(planner.query, next.decision, nanos);
     planningNanos.addAndGet(nanos);
     hasRun.set(false);
     choice = next;
@@ -434,6 +348,11 @@ final class QueryLifecycle {
             .map(Decision::candidate);
   }
 
+  /** It is null if the session no longer has the optimizer on. */
+  @Nullable QueryPlanner plannerFor(QueryExecution query) {
+    return shared.admission.admit(query).map(this::plannerOf).orElse(null);
+  }
+
   private QueryPlanner plannerOf(AdmittedQuery query) {
     return new QueryPlanner(query, preparations, planningFailure.isEmpty());
   }
@@ -442,7 +361,7 @@ final class QueryLifecycle {
     try {
       step.run();
     } catch (Throwable e) {
-      application.log.about(Log.Topic.HISTORY).exception("graft could not measure a run", e);
+      shared.log.about(Log.Topic.HISTORY).exception("graft could not measure a run", e);
     }
   }
 }

@@ -29,7 +29,8 @@ final class QueryLog {
     metrics.register(log);
     decision.overriddenVetoes().forEach(veto -> warnOfOverridden(veto, decision));
     if (query.settings.get(EngineKeys.LOG_DECISIONS)) {
-      log.info("graft query " + query.execution.id() + "\n" + new Explanation(decision).details());
+      log.info(
+          "graft query " + query.queryExecution.id() + "\n" + new Explanation(decision).details());
     }
     metrics.decisions.inc();
     metrics.fallbacks.inc(decision.candidate().isOnComet() ? 0 : 1);
@@ -151,7 +152,7 @@ final class QueryLog {
       log.warnOnce(
           "graft has vetoed every candidate of a query, so it runs as it would without Graft: "
               + veto);
-    } else if (veto.gravity().compareTo(Veto.Gravity.DRIVER) >= 0) {
+    } else if (veto.gravity().compareTo(Veto.Gravity.OTHER_TIES) >= 0) {
       log.warnOnce(
           "graft has vetoed every candidate of a query, and takes the least risk: " + veto);
     }

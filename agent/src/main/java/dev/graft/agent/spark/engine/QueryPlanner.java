@@ -68,9 +68,9 @@ final class QueryPlanner {
     return plans.computeIfAbsent(
         candidate,
         any ->
-            candidate.broadcasts().isEmpty()
-                ? prepare(candidate, query.execution.sparkPlan())
-                : prepare(candidate, logicalPlan(candidate)));
+            candidate.rewritesPlan()
+                ? prepare(candidate, logicalPlan(candidate))
+                : prepare(candidate, query.queryExecution.sparkPlan()));
   }
 
   /** It is empty if Comet cannot plan the query. */
@@ -91,12 +91,15 @@ final class QueryPlanner {
                 plan,
                 query.settings.get(CostKeys.DEFAULT_ROW_COUNT),
                 sizes,
-                query.execution.optimizedPlan().containsPattern(TreePattern.PLAN_EXPRESSION())));
+                query
+                    .queryExecution
+                    .optimizedPlan()
+                    .containsPattern(TreePattern.PLAN_EXPRESSION())));
   }
 
   /** The optimized plan, with the hints that the candidate adds. */
   LogicalPlan logicalPlan(Candidate candidate) {
-    return BroadcastHints.add(query.execution.optimizedPlan(), candidate.broadcasts());
+    return BroadcastHints.add(query.queryExecution.optimizedPlan(), candidate.broadcasts());
   }
 
   SparkPlan prepare(Candidate candidate, LogicalPlan logical) {
@@ -150,7 +153,7 @@ final class QueryPlanner {
   }
 
   private SparkPlan prepare(Candidate candidate, SparkPlan unprepared) {
-    Object rules = SparkMethod.PREPARATIONS.call(query.execution);
+    Object rules = SparkMethod.PREPARATIONS.call(query.queryExecution);
     preparations.register(QueryExecutions.contextOf(rules).get(), candidate);
     return QueryExecutions.prepare(unprepared, rules);
   }

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the lifecycle of a query, without keeping the query alive, and its running executions. */
 final class QueryRegistry {
-  private final Application application;
+  private final SharedState shared;
   private final Map<QueryExecution, QueryLifecycle> byQuery =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Long, Execution> running = new ConcurrentHashMap<>();
 
-  QueryRegistry(Application application) {
-    this.application = application;
+  QueryRegistry(SharedState shared) {
+    this.shared = shared;
   }
 
   QueryLifecycle of(QueryExecution query) {
-    return byQuery.computeIfAbsent(query, unused -> new QueryLifecycle(application));
+    return byQuery.computeIfAbsent(query, unused -> new QueryLifecycle(shared));
   }
 
   Optional<QueryLifecycle> find(@Nullable Object query) {

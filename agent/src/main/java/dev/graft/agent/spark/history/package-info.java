@@ -1,4 +1,4 @@
-/** Recognises Spark's queries, and measures their runs. */
+/** Looks up a query's past, and records its runs. */
 @NullMarked
 package dev.graft.agent.spark.history;
 

@@ -1,4 +1,4 @@
-/** Watches what an execution makes visible, and tells whether it can be run again. */
+/** Runs a failed query again. */
 @NullMarked
 package dev.graft.agent.spark.retry;
 

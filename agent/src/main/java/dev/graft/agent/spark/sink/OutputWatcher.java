@@ -25,7 +25,7 @@ public final class OutputWatcher {
   }
 
   /** Makes an Arrow action run the stages before its last one before it opens its stream. */
-  public Object watchAction(Object query, Object action, Object body) {
+  public Object runStagesBeforeStream(Object query, Object action, Object body) {
     if (!ScalaReflection.optional((Option<?>) action)
         .filter(Sinks.ARROW_ACTIONS::contains)
         .isPresent()) {

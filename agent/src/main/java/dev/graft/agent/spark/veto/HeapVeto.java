@@ -38,10 +38,10 @@ public final class HeapVeto {
       Optional<SparkPlan> stockPlan,
       Function<SparkPlan, SizeBound> bounds) {
     List<HeldData> held = HeldData.in(plan, bounds);
-    List<String> added =
-        held.stream().map(data -> data.description).collect(toCollection(ArrayList::new));
+    List<Object> added =
+        held.stream().<Object>map(data -> data.key).collect(toCollection(ArrayList::new));
     stockPlan.ifPresent(
-        stock -> HeldData.in(stock, bounds).forEach(data -> added.remove(data.description)));
+        stock -> HeldData.in(stock, bounds).forEach(data -> added.remove(data.key)));
     // Where Comet leaves these operators to Spark anyway, the candidate adds no risk.
     if (added.isEmpty()) {
       return Optional.empty();

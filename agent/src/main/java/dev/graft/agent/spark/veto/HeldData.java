@@ -49,10 +49,15 @@ final class HeldData {
   }
 
   final String description;
+
+  /** The same in another candidate's plan only if that holds the same rows. */
+  final List<Object> key;
+
   final Holder holder;
   final DoubleSupplier bytes;
 
-  private HeldData(String description, Holder holder, DoubleSupplier bytes) {
+  private HeldData(SparkPlan operator, String description, Holder holder, DoubleSupplier bytes) {
+    key = Arrays.asList(description, operator.inputSet());
     this.description = description;
     this.holder = holder;
     this.bytes = bytes;
@@ -89,17 +94,19 @@ final class HeldData {
 
   private static void add(SparkPlan operator, IntFunction<SizeBound> inputs, List<HeldData> held) {
     if (operator instanceof BroadcastExchangeExec) {
-      held.add(new HeldData("a broadcast", Holder.DRIVER, () -> inputs.apply(0).bytes()));
+      held.add(new HeldData(operator, "a broadcast", Holder.DRIVER, () -> inputs.apply(0).bytes()));
     } else if (operator instanceof ShuffledHashJoinExec) {
       // The whole side, because nothing says that its keys are spread over the tasks.
       held.add(
           new HeldData(
+              operator,
               "the table of a hash join",
               Holder.TASK_MEMORY,
               () -> inputs.apply(Joins.buildsLeft(operator) ? 0 : 1).bytes()));
     } else if (mayBecomeLargeBroadcast(operator)) {
       held.add(
           new HeldData(
+              operator,
               "a broadcast that AQE may add",
               Holder.DRIVER,
               () ->
@@ -110,6 +117,7 @@ final class HeldData {
         && ((TakeOrderedAndProjectExec) operator).limit() > HARMLESS_TOP_ROWS) {
       held.add(
           new HeldData(
+              operator,
               "the rows of ORDER BY with a large LIMIT",
               Holder.DRIVER,
               () -> inputs.apply(0).limit(((TakeOrderedAndProjectExec) operator).limit()).bytes()));
@@ -122,6 +130,7 @@ final class HeldData {
           SparkMethod.CHILDREN.list(aggregate.aggregateFunction(), Expression.class).subList(0, 1);
       held.add(
           new HeldData(
+              operator,
               "the values of " + ScalaReflection.className(aggregate.aggregateFunction()),
               Holder.EXECUTOR,
               () -> readsRows ? inputs.apply(0).bytesOf(value) : 0));

@@ -22,8 +22,8 @@ public final class OwnInputVeto {
   /** Takes any candidate but stock Comet. */
   public static Optional<Veto> check(
       Candidate candidate, QueryExecution query, Optional<SparkPlan> stockPlan) {
-    boolean broadcasts = !candidate.broadcasts().isEmpty();
-    if ((broadcasts || stockPlan.filter(OwnInputVeto::leavesAReadToAqe).isPresent())
+
+    if ((candidate.rewritesPlan() || stockPlan.filter(OwnInputVeto::leavesAReadToAqe).isPresent())
         && OwnInput.mayBeOverwritten(query.optimizedPlan(), SparkSessions.stateOf(query))) {
       return Optional.of(
           Veto.of(
@@ -32,7 +32,7 @@ public final class OwnInputVeto {
               "the query may overwrite its own input, which could then be gone before it is read"));
     }
     // A stage that waits for a broadcast may lose its shuffle, and so become part of the last one.
-    return broadcasts
+    return candidate.rewritesPlan()
             && OwnInput.deletesFirst(query.optimizedPlan())
             && stockPlan.filter(OwnInputVeto::joinsInStage).isPresent()
         ? Optional.of(

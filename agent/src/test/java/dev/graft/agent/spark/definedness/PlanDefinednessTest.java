@@ -3,6 +3,7 @@ package dev.graft.agent.spark.definedness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.graft.agent.spark.plan.LogicalPlans;
+import dev.graft.engine.Binding;
 import dev.graft.engine.Candidate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -87,22 +88,25 @@ class PlanDefinednessTest {
   @Test
   void anActionIsBoundOnlyByOthersOnTheSameOpenRows() throws ParseException {
     String sampled = "FROM (SELECT k, v, rand(7) r FROM t)";
-    OpenParts first = OpenParts.of(analyzed("k, r " + sampled));
-    OpenParts second = OpenParts.of(analyzed("v, r " + sampled));
+    OpenParts first = partsOf("k, r " + sampled);
+    OpenParts second = partsOf("v, r " + sampled);
     Bindings bindings = new Bindings();
 
     assertThat(bindings.bind(first, List.of(), Candidate.SPARK)).isTrue();
 
-    assertThat(bindings.of(second)).containsExactly(Candidate.SPARK);
+    assertThat(bindings.of(second)).containsExactly(Binding.of(Candidate.SPARK, false));
     assertThat(bindings.bind(second, List.of(), Candidate.COMET))
         .as("decided before the first ran")
         .isFalse();
-    assertThat(bindings.of(OpenParts.of(analyzed("k, r " + sampled))))
-        .as("the same query anew")
-        .isEmpty();
-    assertThat(bindings.of(OpenParts.of(analyzed("k, rand(8) FROM t")))).isEmpty();
+    assertThat(bindings.of(partsOf("k, r " + sampled))).as("the same query anew").isEmpty();
+    assertThat(bindings.of(partsOf("k, rand(8) FROM t"))).isEmpty();
     bindings.release(first);
     assertThat(bindings.of(second)).isEmpty();
+  }
+
+  private static OpenParts partsOf(String query) throws ParseException {
+    LogicalPlan plan = analyzed(query);
+    return OpenParts.of(plan, () -> plan);
   }
 
   private static LogicalPlan analyzed(String query) throws ParseException {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the queries of one JVM share. A JVM may run several {@code SparkContext}s, one at a time.
  */
-final class Application {
+final class SharedState {
   final QueryRegistry queries = new QueryRegistry(this);
   final EngineScope scope = new EngineScope(queries);
   final Cancellations cancellations = new Cancellations();
@@ -30,7 +30,7 @@ final class Application {
 
   private @Nullable ApplicationHistory history;
 
-  Application(SparkSettings settings, List<HookStatus> hooks, Log log) {
+  SharedState(SparkSettings settings, List<HookStatus> hooks, Log log) {
     this.log = log;
     EngineMetrics metrics = new EngineMetrics();
     admission = new QueryAdmission(settings, hooks, log);
@@ -41,7 +41,7 @@ final class Application {
 
   @SuppressWarnings("ReferenceEquality")
   synchronized ApplicationHistory history(AdmittedQuery query) {
-    SparkContext context = query.execution.sparkPlan().sparkContext();
+    SparkContext context = query.queryExecution.sparkPlan().sparkContext();
     if (history == null || history.context != context) {
       history = new ApplicationHistory(context, query.settings, log);
     }

@@ -1,0 +1,75 @@
+package dev.graft.agent.spark.engine;
+
+import dev.graft.agent.spark.ScalaReflection;
+import dev.graft.agent.spark.retry.Attempt;
+import dev.graft.agent.spark.sink.Sink;
+import dev.graft.agent.support.GraftException;
+import dev.graft.engine.FailedAttempt;
+import dev.graft.engine.Failure;
+import dev.graft.engine.decision.Decision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+
+/** Has a lifecycle decide again after a failure, if another attempt is safe. */
+final class QueryRetry {
+  private final QueryLifecycle lifecycle;
+  private final SharedState shared;
+
+  QueryRetry(QueryLifecycle lifecycle, SharedState shared) {
+    this.lifecycle = lifecycle;
+    this.shared = shared;
+  }
+
+  /** Gives the query the plan for another attempt, if it is to have one. */
+  boolean afterFailure(
+      Attempt attempt, Decision decision, Failure failure, SparkListenerSQLExecutionEnd event) {
+    if (!attempt.isWorthRepeating(decision.candidate(), failure)) {
+      return false;
+    }
+    QueryExecution query = event.qe();
+    FailedAttempt failed = FailedAttempt.of(decision.candidate(), failure);
+    String action = ScalaReflection.optional(event.executionName()).orElse("unnamed");
+    String name = "SQL execution " + event.executionId() + " (" + action + ")";
+    Sink sink = attempt.sink(query, action);
+    Optional<String> unsafe = sink.reasonNotToRetry();
+    unsafe.ifPresent(reason -> shared.queryLog.doesNotRetry(name, failed, reason));
+    QueryPlanner planner = unsafe.isPresent() ? null : lifecycle.plannerFor(query);
+    if (planner == null) {
+      return false;
+    }
+    List<FailedAttempt> attempts = new ArrayList<>(decision.failedAttempts());
+    attempts.add(failed);
+    Choice next = lifecycle.select(planner, attempts);
+    try {
+      if (!next.decision.isDeadEnd()) {
+        attempt.cleanUp(sink);
+      }
+      if (shared.cancellations.isCancelled()) {
+        throw new GraftException("it has been cancelled");
+      }
+      if (!announce(name, next.decision, attempt.startedAt)) {
+        return false;
+      }
+      QueryExecutions.setPlan(query, lifecycle.apply(planner, next, System.nanoTime()));
+    } catch (Exception e) {
+      shared.log.exception("graft does not retry " + name, e);
+      return false;
+    }
+    shared.secondAttempts.expectAfter(event);
+    return true;
+  }
+
+  /** Returns whether the decision that follows a failure is worth running. */
+  boolean announce(String name, Decision decision, long startedAt) {
+    FailedAttempt failed = decision.failedAttempts().get(decision.failedAttempts().size() - 1);
+    if (decision.isDeadEnd()) {
+      shared.queryLog.doesNotRetry(name, failed, decision);
+    } else {
+      shared.queryLog.retries(name, decision, failed, startedAt);
+    }
+    return !decision.isDeadEnd();
+  }
+}
