@@ -147,8 +147,9 @@ public final class HistoryDirectory implements Closeable {
     HistoryShard shard = list(news.query());
     HistoryShard.Contents old = shard.contentsOf(news.query());
     QueryHistory merged = news.mergedInto(old.history);
+    byte[] bytes = HistoryJson.write(merged);
     try (OutputStream output = files.create(shard.newFileOf(merged.query()), true)) {
-      output.write(HistoryJson.write(merged));
+      output.write(bytes);
     } catch (RemoteException e) {
       // HDFS shows a whole file just before it is closed, so another writer may have merged it.
       if (e.unwrapRemoteException() instanceof FileNotFoundException) {

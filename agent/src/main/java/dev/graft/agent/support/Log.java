@@ -17,7 +17,7 @@ public final class Log {
     UNKNOWN_KEYS,
     VETOES,
     HISTORY,
-    RETRIES,
+
     VERIFICATION,
     GLUTEN
   }

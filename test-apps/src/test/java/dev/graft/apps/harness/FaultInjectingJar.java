@@ -19,7 +19,9 @@ import net.bytebuddy.pool.TypePool;
 
 /** Makes each of Graft's own methods call {@link FaultInjector#pass} first. */
 final class FaultInjectingJar {
-  private static final String OWN_CLASS = "dev/graft/(?!shaded).*(?<!package-info)\\.class";
+  /** Without the two that run as any class loads, the injector's own included. */
+  private static final String OWN_CLASS =
+      "dev/graft/(?!shaded|.*/(HookTransformer|BackgroundWeaving)).*(?<!package-info)\\.class";
 
   private FaultInjectingJar() {}
 

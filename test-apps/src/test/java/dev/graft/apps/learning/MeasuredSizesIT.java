@@ -96,10 +96,11 @@ class MeasuredSizesIT {
 
   @Test
   void theHeapVetoTrustsMeasuredRowsOnlyForTheSameLiterals() {
-    // A join has no useful bound, as every row may match every other, and NOT IN must broadcast.
+    // A join has no useful bound, as every row may match every other.
     String query =
-        "SELECT count(*) FROM sales WHERE id NOT IN (SELECT /*+ MERGE(y) */ x.id + nullif(y.a, 9) FROM events x JOIN events y ON x.id = y.id WHERE x.id < %d)";
-    SparkSession leaving = Sessions.fallingBack();
+        "SELECT /*+ BROADCAST(pairs) */ count(*) FROM sales JOIN (SELECT /*+ MERGE(y) */ x.id FROM events x JOIN events y ON x.id = y.id WHERE x.id < %d) pairs ON sales.id = pairs.id";
+    // With AQE, the broadcast would be measured instead.
+    SparkSession leaving = set(Sessions.fallingBack(), Sessions.ADAPTIVE, false);
     Dataset<Row> first = leaving.sql(query.formatted(10));
     first.collect();
 

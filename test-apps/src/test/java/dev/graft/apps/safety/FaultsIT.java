@@ -24,7 +24,7 @@ class FaultsIT {
    * The packages that the queries of {@link FaultyJob} need not reach. Any other must be struck.
    */
   private static final String NOT_REACHED =
-      "dev\\.graft\\.(agent|.*\\.(cli|report|instrument|calibration|gluten|internal"
+      "dev\\.graft\\.(agent|(.*\\.)?(cli|report|instrument|calibration|gluten|internal"
           + "|verification|retry|tuning|sink))";
 
   private static final int LEAST_METHODS = 60;

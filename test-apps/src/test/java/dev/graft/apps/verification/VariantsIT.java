@@ -34,6 +34,8 @@ class VariantsIT {
       boolean isShared, String text, String first, String second) {
     SparkSession spark =
         set(set(verifying(), "spark.graft.verify.share", 0), "spark.sql.ansi.enabled", true);
+    // Comet 0.12 changes a setting as it first runs.
+    spark.sql("SELECT max(id) FROM sales").collect();
     spark.sql("SELECT " + text.formatted(first)).collect();
 
     assertThat(analysis(spark.sql("SELECT " + text.formatted(first)), "Verification"))

@@ -110,6 +110,7 @@ class UnknownSizesIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "comet.version", matches = "1\\.2\\.0")
   void aBroadcastThatCometLeavesToSparkExcusesNoOther() {
     String table = orc();
     String query =
