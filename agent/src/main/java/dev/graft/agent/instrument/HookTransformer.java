@@ -8,6 +8,7 @@ import dev.graft.engine.Feature;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,6 +29,9 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
 
   /** For each loader and target, the reason for each hook that it lacks. */
   private final Map<ClassLoader, Map<String, Map<Hook, String>>> refusals = new WeakHashMap<>();
+
+  private final Map<ClassLoader, Map<Feature, String>> missingFeatures =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private volatile boolean hasLoadedTarget;
 
@@ -52,12 +56,14 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
       byte[] classFile) {
     if (internalName != null && isUnused(internalName)) {
       unusedPackage = null;
+      missingFeatures.clear();
     }
     String target = targetsByInternalName.get(internalName);
     if (target == null || loader == null) {
       return null;
     }
     hasLoadedTarget = true;
+    missingFeatures.clear();
     WovenClass woven = weave(target, classFile, loader);
     synchronized (refusals) {
       refusals.computeIfAbsent(loader, unused -> new HashMap<>()).put(target, woven.missing);
@@ -76,13 +82,19 @@ public final class HookTransformer implements ClassFileTransformer, HookStatus {
     return WovenClass.refusalIn(missingHooks(loader));
   }
 
+  /** Each query asks, so the answer is kept until the JVM loads more that could change it. */
   @Override
   public Map<Feature, String> missingFeatures(ClassLoader loader) {
+    Map<Feature, String> known = missingFeatures.get(loader);
+    if (known != null) {
+      return known;
+    }
     Map<Feature, String> missing = new EnumMap<>(Feature.class);
     missingHooks(loader)
         .forEach(
             (hook, reason) ->
                 hook.features.forEach(feature -> missing.putIfAbsent(feature, reason)));
+    missingFeatures.put(loader, missing);
     return missing;
   }
 

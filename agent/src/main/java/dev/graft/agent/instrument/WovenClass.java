@@ -3,6 +3,7 @@ package dev.graft.agent.instrument;
 import static java.util.stream.Collectors.toMap;
 
 import dev.graft.agent.support.Exceptions;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A class file with its hooks in place, or the reason why it must stay as it is. */
@@ -60,9 +60,9 @@ final class WovenClass {
       if (input == null) {
         return Optional.empty();
       }
-      InputStream bounded =
-          BoundedInputStream.builder().setInputStream(input).setMaxCount(MAX_CLASS_BYTES).get();
-      return Optional.of(IOUtils.toByteArray(bounded));
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      IOUtils.copyLarge(input, bytes, 0, MAX_CLASS_BYTES);
+      return Optional.of(bytes.toByteArray());
     }
   }
 

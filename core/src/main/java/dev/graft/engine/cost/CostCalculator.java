@@ -4,6 +4,8 @@ import dev.graft.api.Cost;
 import dev.graft.api.Engine;
 import dev.graft.api.Operator;
 import dev.graft.config.Setting;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,6 +26,7 @@ public final class CostCalculator {
   // By the ordinal of the work, and read once, so that pricing an operator looks nothing up.
   private final double[] weights;
   private final double[] cometShares;
+  private final Map<String, Optional<Double>> expressionShares = new HashMap<>();
 
   /** Takes a source that holds every coefficient. */
   public CostCalculator(Function<Setting<Double>, Optional<Double>> coefficients) {
@@ -108,7 +111,9 @@ public final class CostCalculator {
 
     @Override
     public void addExpression(String name, Work family, double units) {
-      Optional<Double> own = coefficients.apply(CostKeys.EXPRESSION_COST.member(name));
+      Optional<Double> own =
+          expressionShares.computeIfAbsent(
+              name, any -> coefficients.apply(CostKeys.EXPRESSION_COST.member(name)));
       charge(family, units, own.orElse(cometShares[family.ordinal()]));
     }
 

@@ -72,8 +72,8 @@ public final class Decider {
     List<Run> counted =
         mayUseComet ? runs : runs.stream().filter(Run::isOwnChoice).collect(toList());
     rules.addAll(Exclusions.of(counted, evidence.failedAttempts(), verdicts));
-    evidence.bindings().forEach(binding -> rules.add(binding::check));
     rules.addAll(facts.rules());
+    evidence.bindings().forEach(binding -> rules.add(binding::check));
     if (evidence.source() == Evidence.Source.UNREADABLE) {
       rules.add(
           VetoRule.allowingOnlyStock(

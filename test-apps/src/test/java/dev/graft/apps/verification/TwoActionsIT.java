@@ -127,7 +127,7 @@ class TwoActionsIT {
     top.write().parquet(directory.resolve("first").toString());
     set(session, Sessions.THRESHOLD, 0);
     top.write().parquet(directory.resolve("second").toString());
-    session.sql(text).write().parquet(directory.resolve("third").toString());
+    session.sql(text).collect();
 
     assertThat(log.at("INFO")).filteredOn(line -> line.contains("to Spark")).hasSize(2);
   }
@@ -141,6 +141,31 @@ class TwoActionsIT {
 
     assertThat(sorted.takeAsList(5)).hasSize(5);
     assertThat(log.at("INFO")).filteredOn(line -> line.contains("to Spark")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sql", "api", "view"})
+  void aCopyOfTheRowsIsBoundToo(String way) {
+    SparkSession session = Sessions.fallingBack();
+    String text =
+        "SELECT id FROM sales WHERE id > " + way.hashCode() % 1000 + " ORDER BY item LIMIT 5";
+    session.sql("CREATE TEMPORARY VIEW top AS " + text);
+    Dataset<Row> top =
+        switch (way) {
+          case "sql" -> session.sql(text);
+          case "view" -> session.table("top");
+          default -> session.table("sales").where("id > 7").orderBy("item").limit(5);
+        };
+    top.collect();
+    set(session, Sessions.THRESHOLD, 0);
+
+    Dataset<Row> next =
+        way.equals("view")
+            ? session.sql("SELECT id + 1 FROM top")
+            : top.sparkSession().table("sales").join(top, "id");
+
+    assertThat(analysis(next, "Reason"))
+        .contains("an earlier action on the same rows ran on Spark");
   }
 
   @Test

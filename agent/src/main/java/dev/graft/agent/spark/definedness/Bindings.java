@@ -33,7 +33,9 @@ public final class Bindings {
             break;
           }
           found =
-              found == null && parts.mayShareDataFrame(action.getKey()) ? action.getValue() : found;
+              found == null && parts.mayShareDataFrame(action.getKey(), key)
+                  ? action.getValue()
+                  : found;
         }
       }
       if (found != null) {

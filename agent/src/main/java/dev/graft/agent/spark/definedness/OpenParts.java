@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 
 /**
@@ -29,7 +30,9 @@ public final class OpenParts {
   /** Spark Connect marks the operators that it has built. */
   private static final TreeNodeTag<Object> PLAN_ID = new TreeNodeTag<>("plan_id");
 
-  private final Map<Integer, WeakReference<LogicalPlan>> operators = new HashMap<>();
+  /** For each, an object that only plans from the same DataFrame have. */
+  private final Map<Integer, WeakReference<Object>> operators = new HashMap<>();
+
   private final Set<Integer> sorts = new HashSet<>();
   private final int whole;
   private final boolean isRemote;
@@ -63,17 +66,17 @@ public final class OpenParts {
   /** Whether both have that operator from the very same DataFrame. */
   @SuppressWarnings("ReferenceEquality")
   boolean sharesOperator(OpenParts other, int key) {
-    LogicalPlan own = requireNonNull(operators.get(key)).get();
+    Object own = requireNonNull(operators.get(key)).get();
     return own != null && own == requireNonNull(other.operators.get(key)).get();
   }
 
   /**
-   * Whether the other may be an action on the same DataFrame, and not just this query submitted
-   * before. Spark Connect builds a DataFrame's plan anew for each action, so there nothing tells
-   * the two apart.
+   * Whether the other may have that operator from the same DataFrame all the same. A self-join
+   * copies its operators, and Spark Connect builds them anew for each action.
    */
-  boolean mayShareDataFrame(OpenParts other) {
-    return isRemote || whole != other.whole;
+  boolean mayShareDataFrame(OpenParts other, int key) {
+    return isRemote
+        || (whole != other.whole && !(requireNonNull(operators.get(key)).get() instanceof Origin));
   }
 
   /**
@@ -87,7 +90,10 @@ public final class OpenParts {
     }
     boolean isSorted = LogicalPlans.isLimit(open) && rows instanceof Sort;
     int key = hashOf(isSorted || open instanceof Sample ? rows : open) + (isSorted ? 1 : 0);
-    operators.put(key, new WeakReference<>(rows));
+    // Each copy of a sort keeps its place in the statement. A view is parsed for each query.
+    boolean isParsed =
+        isSorted && rows.origin().startIndex().isDefined() && rows.origin().objectType().isEmpty();
+    operators.put(key, new WeakReference<>(isParsed ? rows.origin() : rows));
     if (isSorted) {
       sorts.add(key);
     }
