@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Byte Buddy's first use takes about a second, and a Spark driver takes longer than that to reach
+ * Byte Buddy's first use takes up to a second, and a Spark driver takes longer than that to reach
  * the first target. So a daemon thread weaves ahead as soon as a JVM shows itself to be a driver.
  */
 public final class BackgroundWeaving implements ClassFileTransformer {
