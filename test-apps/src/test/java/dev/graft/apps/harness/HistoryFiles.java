@@ -117,6 +117,11 @@ public record HistoryFiles(Path root, String fingerprint) {
     change(run -> run.put("outcome", "started").put("startedAt", 1));
   }
 
+  /** As if their driver's clock had been an hour fast. */
+  public void moveRunsAhead() throws IOException {
+    change(run -> run.put("startedAt", run.get("startedAt").asLong() + 3_600_000));
+  }
+
   private void change(Consumer<ObjectNode> change) throws IOException {
     for (Path file : files()) {
       JsonNode history = JSON.readTree(file.toFile());

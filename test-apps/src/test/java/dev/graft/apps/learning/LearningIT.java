@@ -103,6 +103,17 @@ class LearningIT {
   }
 
   @Test
+  void aDriverWithAFastClockHidesNoLaterFailure() throws IOException {
+    run(1);
+    history.moveRunsAhead();
+    inTask = () -> Plans.isTaskOnComet() ? Long.parseLong("no number") : 0;
+
+    assertThatThrownBy(() -> run(1)).hasRootCauseInstanceOf(NumberFormatException.class);
+
+    assertThat(run(1)).noneMatch(Plans::usesComet);
+  }
+
+  @Test
   void aCancelledRunTeachesNothing() throws IOException {
     run(2);
     inTask =
