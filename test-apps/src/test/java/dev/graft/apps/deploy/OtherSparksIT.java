@@ -98,6 +98,8 @@ class OtherSparksIT {
               .plant("", 0.5, "history " + small + " 1");
         }
         Dataset<Row> query = spark.sql(QUERY);
+        // Planning begins with stock Comet. Only what AQE does afterwards counts.
+        query.queryExecution().executedPlan();
         SEEN.clear();
         System.out.println(query.collectAsList() + " " + SEEN);
       }
